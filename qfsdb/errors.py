@@ -1,0 +1,21 @@
+"""The errors that users see. Each message names the file or job, the cause and, where there is one, the cure."""
+
+
+class QfsdbError(Exception):
+    """Something that the user can put right; the command line prints it without a traceback."""
+
+
+class InputError(QfsdbError):
+    """A file cannot be read as what it should be."""
+
+
+class UsageError(QfsdbError):
+    """A call names something that does not exist, or asks for what cannot be done."""
+
+
+class ResourceError(QfsdbError):
+    """A model or program that qfsdb downloads is missing."""
+
+
+class DatabaseError(QfsdbError):
+    """The database cannot be reached, or is not one that this version can use."""

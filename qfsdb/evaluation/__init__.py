@@ -1,0 +1,1 @@
+"""Scores of summaries, and tests of the differences between them."""

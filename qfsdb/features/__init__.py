@@ -1,0 +1,31 @@
+"""Named groups of sentence features. None sees references.
+
+    compute(documents: DocumentSet) -> {name: a value a sentence}    for a question-free group
+    compute(topic: ParsedTopic) -> {name: a value a sentence}        for any other
+
+Feature names are unique across groups, and values are finite.
+"""
+
+from dataclasses import dataclass
+
+from qfsdb.methods import Method
+
+
+@dataclass(frozen=True)
+class FeatureGroup(Method):
+    """A question-free group is computed once a document set, however many topics share it."""
+
+    question_free: bool = False
+
+
+FEATURE_GROUPS = {
+    "surface": FeatureGroup("qfsdb.features.surface:compute", question_free=True),
+    "cohesion": FeatureGroup("qfsdb.features.cohesion:compute", question_free=True),
+    "overlap": FeatureGroup("qfsdb.features.overlap:compute"),
+    "wordnet": FeatureGroup("qfsdb.features.wordnet:compute"),
+    "syntax": FeatureGroup("qfsdb.features.syntax:compute", needs=("structures",)),
+    "tree-distance": FeatureGroup("qfsdb.features.tree_distance:compute", needs=("statements",)),
+    "style": FeatureGroup("qfsdb.features.style:compute", question_free=True),
+    "relevance": FeatureGroup("qfsdb.features.relevance:compute"),
+    "embedding": FeatureGroup("qfsdb.features.embedding:compute", needs=("embeddings",)),
+}

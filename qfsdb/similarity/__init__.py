@@ -1,0 +1,53 @@
+"""Measures. Each scores all pairs of two batches at once:
+
+    score(documents: DocumentSet, others: DocumentSet, **parameters) -> array of len(documents) x len(others)
+
+`documents` is the topic's; `others` is its references, its question or its statements.
+"""
+
+from dataclasses import dataclass
+
+from qfsdb.methods import Method, Parameter
+
+
+@dataclass(frozen=True)
+class Measure(Method):
+    """A similarity lies in 0..1. A distance is 0 or more, and lower is closer."""
+
+    is_distance: bool = False
+
+
+MEASURES = {
+    "tfidf": Measure("qfsdb.similarity.tfidf:score"),
+    "essk": Measure(
+        "qfsdb.similarity.essk:score",
+        {"decay": Parameter(0.5, above=0, at_most=1), "depth": Parameter(2, at_least=1)},
+        needs=("senses",),
+    ),
+    "be": Measure("qfsdb.similarity.basic_elements:score", needs=("structures",)),
+    "syntactic": Measure(
+        "qfsdb.similarity.syntactic:score",
+        {"decay": Parameter(0.4, above=0, at_most=1)},
+        needs=("structures",),
+    ),
+    "semantic": Measure(
+        "qfsdb.similarity.semantic:score",
+        {"decay": Parameter(1.0, above=0, at_most=1)},
+        needs=("structures",),
+    ),
+    "embedding": Measure("qfsdb.similarity.embedding:score", needs=("embeddings",)),
+    "tree-distance": Measure(
+        "qfsdb.similarity.tree_distance:score",
+        {
+            "cuts": Parameter(True),
+            "insert_word": Parameter(5, at_least=0, at_most=100_000),
+            "insert_stop_word": Parameter(200, at_least=0, at_most=100_000),
+            "delete_word": Parameter(200, at_least=0, at_most=100_000),
+            "delete_stop_word": Parameter(5, at_least=0, at_most=100_000),
+            "change_same_lemma": Parameter(1, at_least=0, at_most=100_000),
+            "change_word": Parameter(200, at_least=0, at_most=100_000),
+            "wordnet_discount": Parameter(0.0, at_least=0, at_most=1),
+        },
+        is_distance=True,
+    ),
+}

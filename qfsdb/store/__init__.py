@@ -1,0 +1,1 @@
+"""Postgres: the schema, reads and writes, and the embedded server. Nothing else speaks SQL."""

@@ -1,0 +1,50 @@
+"""Summarizers:
+
+    summarize(task: Task, **parameters) -> Summary
+    train(examples: Sequence[Example], *, seed, **training) -> model    if it has a trainer
+
+A system named `MEASURE+LEARNER` is `ranking`, whose model comes from a learner.
+"""
+
+from dataclasses import dataclass
+
+from qfsdb.methods import Method, Parameter
+
+
+@dataclass(frozen=True)
+class Summarizer(Method):
+    """`features` names the groups that it reads. A true `smoothing` parameter implies that need."""
+
+    features: tuple[str, ...] = ()
+    trainer: Method | None = None
+    sees_references: bool = False
+
+
+SELECTION = {
+    "min_words": Parameter(8, at_least=1),
+    "max_similarity": Parameter(0.7, above=0, at_most=1),
+    "smoothing": Parameter(False),
+}
+
+SUMMARIZERS = {
+    "lead": Summarizer("qfsdb.summarizers.baselines:lead", SELECTION),
+    "random": Summarizer(
+        "qfsdb.summarizers.baselines:random", {**SELECTION, "seed": Parameter(0, at_least=0)}
+    ),
+    "query-cosine": Summarizer("qfsdb.summarizers.baselines:query_cosine", SELECTION),
+    "ranking": Summarizer("qfsdb.summarizers.ranking:summarize", SELECTION),
+    "harmonic-transductive": Summarizer(
+        "qfsdb.summarizers.transductive:summarize",
+        {**SELECTION, "leak": Parameter(1.0, above=0), "neighbours": Parameter(10, at_least=1)},
+        sees_references=True,
+    ),
+    "matching": Summarizer(
+        "qfsdb.summarizers.matching:summarize",
+        {
+            **SELECTION,
+            "min_words": Parameter(1, at_least=1),
+            "smoothing": Parameter(True),
+            "fill": Parameter(True),
+        },
+    ),
+}

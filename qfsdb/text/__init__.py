@@ -1,0 +1,1 @@
+"""What is known about a text: its parse, senses, structures and vectors."""
