@@ -1,4 +1,4 @@
-"""The errors that users see. Each message names the file or job, the cause and, where there is one, the cure."""
+"""The errors that users see. Each message names the file or job, the cause and any cure."""
 
 
 class QfsdbError(Exception):
