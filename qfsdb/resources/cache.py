@@ -1,0 +1,88 @@
+"""The download cache: a folder a resource, which exists only once it is complete."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from qfsdb.errors import ResourceError
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("QFSDB_CACHE"):
+        return Path(chosen).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_cache_path("qfsdb")
+
+
+def cached(name: str, description: str, download: Callable[[Path], None]) -> Path:
+    """The cache's folder `name`, which `download` fills if it is missing. A hit writes nothing."""
+    folder = cache_folder() / name
+
+    def announce_and_download(staged: Path) -> None:
+        print(f"Downloading {description} into {folder.parent}", file=sys.stderr, flush=True)
+        try:
+            download(staged)
+        except ResourceError:
+            raise
+        except Exception as error:  # the clients' exceptions share no base class
+            raise ResourceError(_download_failure(description, folder, error)) from error
+
+    try:
+        return build_once(folder, announce_and_download)
+    except OSError as error:
+        raise ResourceError(
+            f"{description} is not in {folder.parent}, and cannot be put there: {error.strerror or error}. "
+            "Set QFSDB_CACHE to a folder that you can write to, or to one filled by `qfsdb resources fetch`."
+        ) from error
+
+
+def build_once(folder: Path, build: Callable[[Path], None]) -> Path:
+    """Unless `folder` exists, have `build` create it under another name, then move it into place."""
+    if folder.is_dir():
+        return folder
+    import shutil
+
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_name(f".{folder.name}.lock")):
+        if folder.is_dir():
+            return folder
+        for abandoned in folder.parent.glob(f".{folder.name}.partial-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        # A fresh name, since whatever an interrupted attempt started may still be writing to the old one.
+        scratch = folder.with_name(f".{folder.name}.partial-{os.urandom(4).hex()}")
+        scratch.mkdir()
+        try:
+            build(scratch / folder.name)
+            _flush(scratch / folder.name)
+            (scratch / folder.name).rename(folder)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+    return folder
+
+
+def _flush(folder: Path) -> None:
+    """Without this, a power cut soon after the rename could leave a complete-looking folder of empty files."""
+    for path in folder.rglob("*"):
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+
+
+def _download_failure(description: str, folder: Path, error: Exception) -> str:
+    import shutil
+
+    cause = " ".join(str(error).split()) or type(error).__name__
+    if "No space left" in cause or "quota" in cause or shutil.disk_usage(folder.parent).free < 2**20:
+        return (
+            f"cannot download {description}: the disk that holds {folder.parent} is full. "
+            "Free some space, or set QFSDB_CACHE to a folder on another disk."
+        )
+    return (
+        f"{description} is not in {folder.parent}, and cannot be downloaded: {cause.rstrip('.')}. "
+        "Check the network and try again, or run `qfsdb resources fetch` on a machine that has one, "
+        "copy its cache folder here and set QFSDB_CACHE to the copy."
+    )

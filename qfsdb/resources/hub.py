@@ -1,0 +1,26 @@
+"""Downloads from the Hugging Face hub."""
+
+import hashlib
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from huggingface_hub import hf_hub_download
+from huggingface_hub.utils import disable_progress_bars
+
+from qfsdb.errors import ResourceError
+
+
+def download_files(repository: str, revision: str, sha256_by_name: Mapping[str, str], folder: Path) -> None:
+    for name, expected in sha256_by_name.items():
+        with disable_progress_bars():
+            # The model is public, and a user's expired token would only get the request refused.
+            path = hf_hub_download(repository, name, revision=revision, local_dir=folder, token=False)
+        with Path(path).open("rb") as file:
+            found = hashlib.file_digest(file, "sha256").hexdigest()
+        if found != expected:
+            raise ResourceError(
+                f"{name} of {repository} arrived with SHA-256 {found}, not {expected}, and was discarded. "
+                "Try again, and check any proxy or mirror (HF_ENDPOINT)."
+            )
+    shutil.rmtree(folder / ".cache", ignore_errors=True)  # the client's bookkeeping
