@@ -1,0 +1,83 @@
+"""Whether a sentence opens on a pronoun that nothing in it explains."""
+
+from qfsdb.summarizers.smoothing.people import PRONOUNS, is_person_noun
+from qfsdb.summarizers.summary import Edit
+from qfsdb.text.parsed import Sentence
+
+_OPENING_WORDS = 8
+_AMBIENT = frozenset(
+    "rain snow dark late early cold hot time night morning noon midnight dawn evening o'clock".split()  # noqa: SIM905
+)
+_RAISING = frozenset(["seem", "appear", "turn", "happen", "look", "take", "occur", "matter", "follow"])
+
+
+def is_dangling(sentence: Sentence, substitution: Edit | None) -> bool:
+    explained: set[str] = set()
+    words = 0
+    for token, word in enumerate(sentence.words):
+        kind, tag = PRONOUNS.get(word.lower()), sentence.tags[token]
+        if kind and tag.startswith("PRP"):
+            if substitution and substitution.start == sentence.starts[token]:
+                explained.add(kind)
+            elif kind not in explained and not (kind == "it" and is_pleonastic(sentence, token)):
+                return not _points_forward(sentence, token, kind)
+        elif word.lower() not in PRONOUNS and not _is_object_of_opening_phrase(sentence, token):
+            explained.update(_kinds(sentence, token))
+        words += word[0].isalnum()
+        if words == _OPENING_WORDS:
+            break
+    return False
+
+
+def is_pleonastic(sentence: Sentence, token: int) -> bool:
+    """`It` that stands for nothing, or for a clause to come: it rained, it is clear that."""
+    if sentence.words[token].lower() != "it" or not sentence.deps[token].startswith(("nsubj", "expl")):
+        return False
+    verb = sentence.heads[token]
+    lemma, is_passive = sentence.lemmas[verb], sentence.deps[token] == "nsubjpass"
+    later = range(token + 1, len(sentence.words))
+    complements = [
+        each for each in later if sentence.heads[each] == verb and sentence.deps[each] in ("acomp", "attr")
+    ]
+    if any(sentence.lemmas[each] in _AMBIENT for each in (verb, *complements)):
+        return True
+    if not (lemma in ("be", "become") or lemma in _RAISING or is_passive or sentence.pos[verb] == "ADJ"):
+        return False
+    for clause in later:
+        if sentence.heads[clause] in (verb, *complements):
+            dep = sentence.deps[clause]
+            if dep == "ccomp" or (dep == "xcomp" and not is_passive and (complements or lemma != "seem")):
+                return True
+    return False
+
+
+def _kinds(sentence: Sentence, token: int) -> tuple[str, ...]:
+    """The pronouns that a token could be the antecedent of."""
+    tag = sentence.tags[token]
+    if tag in ("NNS", "NNPS") or (sentence.deps[token] == "conj" and tag.startswith("NN")):
+        return ("they",)
+    if tag == "NNP":
+        return ("he", "she", "it")
+    if tag == "NN":
+        return ("he", "she", "they") if is_person_noun(sentence.lemmas[token]) else ("it",)
+    return ()
+
+
+def _is_object_of_opening_phrase(sentence: Sentence, token: int) -> bool:
+    """In `On Monday he left`, Monday explains nothing."""
+    return sentence.deps[token] in ("pobj", "npadvmod", "compound") and not any(
+        dep.startswith("nsubj") for dep in sentence.deps[:token]
+    )
+
+
+def _points_forward(sentence: Sentence, token: int, kind: str) -> bool:
+    """As in `In his speech, Smith said` and `Although she was ill, Ann came`."""
+    while sentence.heads[sentence.heads[token]] != sentence.heads[token]:
+        token = sentence.heads[token]
+    root = sentence.heads[token]
+    return sentence.deps[token] in ("prep", "advcl") and any(
+        sentence.heads[later] == root
+        and sentence.deps[later].startswith("nsubj")
+        and kind in _kinds(sentence, later)
+        for later in range(token + 1, root)
+    )

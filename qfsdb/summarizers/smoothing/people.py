@@ -1,0 +1,125 @@
+"""The names in a document, and what the document itself shows about who bears them."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from qfsdb.text import wordnet
+from qfsdb.text.parsed import Sentence
+
+
+def _table(**groups: str) -> dict[str, str]:
+    return {word: kind for kind, words in groups.items() for word in words.split()}
+
+
+PRONOUNS = _table(he="he him his himself", she="she her hers herself", it="it its", they="they them their")
+HE_OR_SHE = frozenset(["he", "she"])
+GENDERED = _table(
+    he="mr mr. mister sir lord king prince uncle father brother son husband man boy gentleman spokesman dad",
+    she="mrs mrs. ms ms. miss madam madame lady queen princess aunt mother sister daughter wife woman girl "
+    "spokeswoman mom",
+)
+SPEECH_VERBS = frozenset(
+    """add admit agree announce answer argue ask cry declare demand exclaim explain grin insist laugh murmur
+    mutter nod reply say shout shrug sigh smile snap tell think whisper""".split()  # noqa: SIM905
+)
+_SOMEONE = frozenset(["someone", "somebody", "other", "one", "another", "figure", "voice", "creature"])
+_NOT_PEOPLE = frozenset(["DATE", "TIME", "GPE", "LOC", "FAC", "EVENT", "LAW", "LANGUAGE"])
+
+
+@lru_cache(maxsize=1 << 16)
+def is_person_noun(lemma: str) -> bool:
+    return lemma in _SOMEONE or lemma in GENDERED or wordnet.is_person(lemma)
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A run of proper nouns, from token `first` to its head. `key`, its last word, joins a name's forms."""
+
+    first: int
+    head: int
+    key: str
+    has_article: bool
+
+
+def names_in(sentence: Sentence) -> list[Name]:
+    names = []
+    tags, deps, words = sentence.tags, sentence.deps, sentence.words
+    for head, tag in enumerate(tags):
+        if tag != "NNP" or deps[head] == "compound" or not words[head][0].isupper():
+            continue
+        first = head
+        while first and deps[first - 1] == "compound" and words[first - 1][0].isupper():
+            first -= 1
+            if first > 1 and words[first - 1] == "-" and words[first - 2][0].isupper():
+                first -= 2
+        if first > 1 and words[first - 1] == "-" and words[first - 2][0].isupper():
+            first -= 2
+        has_article = any(deps[each] == "det" and sentence.heads[each] == head for each in range(first))
+        names.append(Name(first, head, words[head].lower(), has_article))
+    return names
+
+
+class Cast:
+    """Evidence by name: entity labels, titles, verbs of speech, and the pronouns that go with it."""
+
+    def __init__(self, sentences: list[Sentence], names: list[list[Name]]) -> None:
+        self._evidence: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._common_words = {word for sentence in sentences for word in sentence.words if word.islower()}
+        for index, sentence in enumerate(sentences):
+            for name in names[index]:
+                evidence = self._evidence[name.key]
+                evidence["mentions"] += 1
+                evidence[sentence.entities[name.head][2:]] += 1
+                evidence["not first"] += name.head > 0 and sentence.words[name.head - 1][0].isalnum()
+                if name.first < name.head and (gender := GENDERED.get(sentence.words[name.first].lower())):
+                    evidence[gender] += 3
+                if sentence.deps[name.head] == "nsubj":
+                    evidence["speaks"] += sentence.lemmas[sentence.heads[name.head]] in SPEECH_VERBS
+                    if len(names[index]) == 1:
+                        evidence.update(_genders_after(name, sentences[index : index + 2]))
+
+    def is_name(self, word: str) -> bool:
+        """For words that the tagger missed: capitalized, a name elsewhere, and never in lower case."""
+        key = word.lower()
+        return word != key and key not in self._common_words and self._evidence[key]["mentions"] > 0
+
+    def is_person(self, key: str) -> bool:
+        evidence = self._evidence[key]
+        if key in self._common_words and not evidence["not first"] and evidence["mentions"] < 3:
+            return False
+        gendered = max(evidence["he"], evidence["she"])
+        return 2 * evidence["PERSON"] > evidence["mentions"] or (evidence["speaks"] > 0 and gendered > 1)
+
+    def is_organization(self, key: str) -> bool:
+        evidence = self._evidence[key]
+        return 2 * evidence["ORG"] > evidence["mentions"] and not evidence["he"] + evidence["she"]
+
+    def may_be_person(self, key: str) -> bool:
+        evidence = self._evidence[key]
+        if evidence["PERSON"] or evidence["he"] or evidence["she"]:
+            return True
+        is_thing = 2 * sum(evidence[label] for label in _NOT_PEOPLE) > evidence["mentions"]
+        return bool(evidence["speaks"]) or not is_thing
+
+    def gender(self, key: str) -> str | None:
+        """`he` or `she` on clear evidence, `mixed` if it conflicts (Mr and Mrs Lee), None on too little."""
+        he, she = self._evidence[key]["he"], self._evidence[key]["she"]
+        if min(he, she) * 4 > max(he, she):
+            return "mixed"
+        return None if max(he, she) < 2 else "he" if he > she else "she"
+
+
+def _genders_after(name: Name, sentences: list[Sentence]) -> list[str]:
+    """The subject's likely pronouns: the first in its own sentence, and one that opens the next."""
+    own, *following = sentences
+    words = []
+    for token in range(name.head + 1, len(own.words)):
+        if own.tags[token] in ("``", "''"):
+            break
+        if own.words[token] in PRONOUNS:
+            if own.deps[token] in ("poss", "nsubj") or own.words[token].endswith("self"):
+                words.append(own.words[token])
+            break
+    words += [each.words[0].lower() for each in following if each.paragraph == own.paragraph]
+    return [PRONOUNS[word] for word in words if PRONOUNS.get(word) in ("he", "she")]

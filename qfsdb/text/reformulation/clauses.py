@@ -1,0 +1,134 @@
+"""Splits a sentence into the things that it asks, each opening on its question word or verb."""
+
+import re
+from collections.abc import Iterator
+
+from qfsdb.text.reformulation.words import AUXILIARIES, WH_WORDS, Phrase, Word, spaced, trimmed, word_set
+
+# Known by spelling, because the tagger takes an opening Name, List or Track for a noun.
+IMPERATIVES = word_set(
+    """analyze analyse assess characterize chronicle cite compare consider contrast define describe detail
+    determine discuss document enumerate evaluate examine explain explore find follow give highlight identify
+    illustrate include indicate list mention name note outline present provide recount relate report review
+    show specify state summarise summarize tell trace track"""
+)
+_PREAMBLE = re.compile(
+    r"(?:(?:also|additionally|briefly|finally|furthermore|please|specifically|then|so|in addition"
+    r"|in particular|if so|if not|if possible|be sure to)(?: ,)? "
+    r"|(?:can|could|would|will) (?:you|someone|anyone) (?:please )?(?:help (?:me|us) (?:to )?(?=find))?"
+    rf"(?=(?:{'|'.join(sorted(IMPERATIVES))}) ))+"
+)
+
+
+def clauses(sentence: Phrase) -> Iterator[Phrase]:
+    start = 0
+    for place, word in enumerate([*sentence, Word("?")]):
+        if word.text in ("?", ";"):
+            words = _opening_first(_without_preamble(trimmed(sentence[start:place])))
+            yield from filter(None, _conjuncts(words))
+            start = place + 1
+
+
+def is_imperative(words: Phrase) -> bool:
+    """Not `State laws vary` or `Name recognition`, where the same word is part of a noun phrase."""
+    if len(words) < 2 or words[0].lower not in IMPERATIVES or words[1].lower in ("of", *AUXILIARIES):
+        return False
+    is_modifier = words[0].is_noun and words[0].dep == "compound"
+    return not (is_modifier and any(w.index == words[0].head and w.dep.startswith("nsubj") for w in words))
+
+
+def question_word(words: Phrase) -> int | None:
+    """Where the opening question word stands: first, or after a preposition (`by how much`)."""
+    if words and words[0].lower in WH_WORDS:
+        return 0
+    return 1 if len(words) > 1 and words[0].is_preposition and words[1].lower in WH_WORDS else None
+
+
+def _asks(words: Phrase) -> bool:
+    """Opens as a question or request does, unlike `When talking about costs` and `If it rains`."""
+    if len(words) > 1 and words[0].lower in ("when", "where"):
+        return words[1].lower in AUXILIARIES or words[1].lower in ("and", "or", ",")
+    return question_word(words) is not None or is_imperative(words) or _is_inverted(words)
+
+
+def _is_inverted(words: Phrase) -> bool:
+    return (
+        len(words) > 2
+        and words[0].lower in AUXILIARIES
+        and words[1].tag.startswith(("NN", "PRP", "DT", "EX"))
+    )
+
+
+def _without_preamble(words: Phrase) -> Phrase:
+    match = _PREAMBLE.match(" ".join(word.lower for word in words))
+    return spaced(words[match[0].count(" ") :]) if match else words
+
+
+def _opening_first(words: Phrase) -> Phrase:
+    """`When discussing costs, what did Ann say` becomes `what did Ann say, when discussing costs`."""
+    if _asks(words) or (words and words[0].lower in AUXILIARIES):
+        return words
+    for place, word in enumerate(words):
+        if word.text in (",", ":") and _asks(rest := _without_preamble(trimmed(words[place + 1 :]))):
+            opening = words[0]
+            if (
+                any(each.dep == "ROOT" and each.is_finite for each in words[:place])
+                and rest[0].lower
+                in (
+                    "which",
+                    "who",
+                    *AUXILIARIES,
+                )
+                and not opening.is_preposition
+            ):
+                continue
+            text = opening.text if opening.tag.startswith("NNP") or opening.text == "I" else opening.lower
+            return [*rest, Word(",", ",", joined=True), Word(text, opening.tag), *words[1:place]]
+    return words
+
+
+def _conjuncts(words: Phrase) -> Iterator[Phrase]:
+    if not (_asks(words) or (words and words[0].lower in AUXILIARIES)):
+        yield words
+        return
+    parts: list[Phrase] = [[]]
+    for place, word in enumerate(words):
+        if word.lower in ("and", "or", "but", ",") and trimmed(parts[-1]):
+            rest = _without_preamble(trimmed(words[place + 1 :]))
+            if _starts_another(parts[-1], word, rest):
+                parts.append([])
+                continue
+        parts[-1].append(word)
+    parts = [_without_preamble(trimmed(part)) for part in parts]
+
+    for place, part in enumerate(parts):
+        if len(part) == 1 and (whole := next((each for each in parts[place:] if len(each) > 1), None)):
+            # `When and where did it start` asks twice; `Identify and describe the dams` asks once.
+            if part[0].lower in WH_WORDS and whole[0].lower in WH_WORDS:
+                yield [*part, *whole[1:]]
+        else:
+            yield part
+
+
+def _starts_another(before: Phrase, joint: Word, rest: Phrase) -> bool:
+    if not rest:
+        return False
+    if rest[0].lower == "whether":
+        return joint.lower in ("and", ",")
+    if (place := question_word(rest)) is not None:
+        if rest[place].lower in ("what", "how", "why"):
+            return True
+        is_inverted = any(word.lower in AUXILIARIES for word in rest[place + 1 : place + 3])
+        if joint.text == ",":
+            return len(before) == 1 or (is_inverted and rest[0].lower in ("when", "where"))
+        return is_inverted or rest[0].lower != "when" or len(rest) == 1 or len(before) == 1
+    if is_imperative(rest) and is_imperative([*before, joint]):
+        return len(before) == 1 or rest[0].tag == "VB" or rest[1].tag in ("DT", "WRB", "WP")
+    # A second verb (`and is it safe`) needs a subject of its own, unlike `and has a dam`.
+    return (
+        joint.text != ","
+        and _is_inverted(rest)
+        and rest[1].lower not in ("a", "an")
+        and (rest[1].tag in ("PRP", "EX") or any(word.tag in ("VB", "VBN") for word in rest[2:6]))
+        and rest[0].lower not in ("do", "have")
+    )

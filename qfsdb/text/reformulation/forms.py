@@ -1,0 +1,75 @@
+"""The rules that turn one question or request into a statement."""
+
+import re
+from dataclasses import replace
+
+from qfsdb.text.reformulation.clauses import is_imperative, question_word
+from qfsdb.text.reformulation.questions import answer_is, wh_statement
+from qfsdb.text.reformulation.verbs import uninvert
+from qfsdb.text.reformulation.words import ANSWER, AUXILIARIES, Phrase, phrase, spaced, trimmed
+
+# Words between a request's verb and what it asks about.
+_FILLER = re.compile(
+    r"(?:(?:me|us|out|briefly|also|in detail|on|about) )*"
+    r"(?:(?:(?:an?|any|some|more|specific|general|brief|detailed|background|the) )*"
+    r"(?:information|info|details|data|facts|description|descriptions|overview|summary|account|list) "
+    r"(?:on|about|of|regarding|concerning|as to) )?"
+)
+_WISH = re.compile(
+    r"(?:i|we) (?:would like|'d like|want|need|wish|am looking|are looking|am interested|wonder)"
+    r"(?: to (?:know|learn|find|understand))?(?: for| in)? "
+    r"|(?:\w+ ){1,3}(?:should|must|may) (?:also )?(?:include|describe|discuss|mention|cover|identify) "
+)
+_OF_INTEREST = re.compile(
+    r" (?:(?:is|are) (?:also )?(?:of (?:\w+ )?interest|relevant|wanted|needed|desired)"
+    r"|(?:should|must|may) (?:also )?be (?:included|described|discussed|mentioned|noted|identified))$"
+)
+
+
+def reformulate(words: Phrase, previous: Phrase, *, is_question: bool) -> Phrase | None:
+    """None if the words ask nothing. `previous` is the statement before, which a bare `Why?` builds on."""
+    text = " ".join(word.lower for word in words)
+    if text.startswith(("do not ", "exclude ", "ignore ", "omit ")) and not is_question:
+        return None
+    if question_word(words) is not None:
+        is_subordinate = words[0].lower == "when" and not is_question and "," in text
+        return None if is_subordinate else wh_statement(words, previous, embedded=False)
+    if words[0].lower in AUXILIARIES and len(words) > 1:
+        return _whether(uninvert(words).words)
+    if is_imperative(words) or words[0].lower == "whether":
+        return _request(words[is_imperative(words) :], previous)
+    if match := _WISH.match(text):
+        return _request(words[match[0].count(" ") :], previous)
+    if match := _OF_INTEREST.search(text):
+        return _request(words[: -match[0].count(" ")], previous)
+    return fallback(words) if is_question or not _is_sentence(words) else None
+
+
+def fallback(words: Phrase) -> Phrase:
+    """For keywords, and for any form that no rule covers."""
+    words = trimmed(words)
+    if not words:
+        return phrase(ANSWER)
+    return _whether(words) if _is_sentence(words) else answer_is(words)
+
+
+def _is_sentence(words: Phrase) -> bool:
+    verbs = {word.index for word in words if word.dep == "ROOT" and word.is_verb}
+    return any(word.dep in ("nsubj", "nsubjpass", "expl") and word.head in verbs for word in words)
+
+
+def _whether(words: Phrase) -> Phrase:
+    return [*words, *phrase(f": {ANSWER}")]
+
+
+def _request(words: Phrase, previous: Phrase) -> Phrase | None:
+    filler = _FILLER.match(" ".join(word.lower for word in words))
+    words = trimmed(words[filler[0].count(" ") if filler else 0 :])
+    if not words:
+        return None
+    if words[0].lower in ("whether", "if") and len(words) > 1:
+        skipped = 3 if [word.lower for word in words[1:3]] == ["or", "not"] else 1
+        return _whether(spaced(words[skipped:]))
+    if question_word(words) is not None:
+        return wh_statement(words, previous, embedded=True)
+    return answer_is([replace(words[0], joined=False), *words[1:]])

@@ -1,0 +1,150 @@
+"""Undoes a question's inversion: `did the dam burst` becomes `the dam burst`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from qfsdb.text import wordnet
+from qfsdb.text.reformulation.words import BE, DO, HAVE, WH_WORDS, Phrase, Word, noun_phrase, spaced, word_set
+
+_PAST = dict(
+    pair.split(":")
+    for pair in """
+    arise:arose bear:bore beat:beat become:became begin:began bend:bent bet:bet bind:bound bite:bit
+    bleed:bled blow:blew break:broke bring:brought build:built burst:burst buy:bought cast:cast catch:caught
+    choose:chose come:came cost:cost cut:cut deal:dealt dig:dug do:did draw:drew drink:drank drive:drove
+    eat:ate fall:fell feed:fed feel:felt fight:fought find:found flee:fled fly:flew forbid:forbade
+    foresee:foresaw forget:forgot forgive:forgave freeze:froze get:got give:gave go:went grow:grew hang:hung
+    have:had hear:heard hide:hid hit:hit hold:held hurt:hurt keep:kept know:knew lay:laid lead:led leave:left
+    lend:lent let:let lose:lost make:made mean:meant meet:met overcome:overcame pay:paid put:put quit:quit
+    read:read ride:rode ring:rang rise:rose run:ran say:said see:saw seek:sought sell:sold send:sent set:set
+    shake:shook shoot:shot shrink:shrank shut:shut sing:sang sink:sank sit:sat sleep:slept speak:spoke
+    spend:spent split:split spread:spread stand:stood steal:stole stick:stuck strike:struck swear:swore
+    swim:swam take:took teach:taught tear:tore tell:told think:thought throw:threw undergo:underwent
+    understand:understood undertake:undertook uphold:upheld wake:woke wear:wore win:won withdraw:withdrew
+    write:wrote
+    """.split()  # noqa: SIM905
+)
+_DOUBLING = word_set("admit commit control equip occur omit permit prefer refer regret submit transfer")
+_BEFORE_NOUNS = ("DT", "PRP$", "POS", "IN", "TO", "JJ", "HYPH", "CC")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """In the order of a statement. `verbs` ends on the main verb."""
+
+    subject: Phrase
+    verbs: Phrase
+    rest: Phrase
+
+    @property
+    def words(self) -> Phrase:
+        return [*self.subject, *self.verbs, *self.rest]
+
+    @property
+    def is_copular(self) -> bool:
+        return self.verbs[-1].lower in BE or self.verbs[-1].lower in ("be", "been")
+
+
+def uninvert(words: Phrase) -> Clause:
+    """`words` opens on an auxiliary."""
+    auxiliary, *after = words
+    auxiliary = replace(auxiliary, text=auxiliary.lower, joined=False)
+    negation = after[:1] if after and after[0].lower == "not" else []
+    after = spaced(after[len(negation) :])
+    verb = main_verb(auxiliary, after)
+    if verb is None:
+        end = _end_of_subject(after)
+        return Clause(after[:end], [auxiliary], [*negation, *spaced(after[end:])])
+    start = verb
+    while start > 1 and after[start - 1].tag == "RB":
+        start -= 1
+    end = verb + 1
+    while end < len(after) and after[end - 1].lemma in ("be", "have") and after[end].tag in ("VBN", "VBG"):
+        end += 1
+    verbs = after[start:end]
+    if auxiliary.lower in DO and not negation and verbs[0].lower != "not":
+        verbs[verb - start] = replace(after[verb], text=inflect(after[verb], auxiliary.lower))
+    else:
+        verbs = [auxiliary, *negation, *verbs]
+    return Clause(after[:start], verbs, after[end:])
+
+
+def main_verb(auxiliary: Word, after: Phrase) -> int | None:
+    """Where the verb stands that the auxiliary belongs to.
+
+    The tagger often takes a question's verb for a noun, so WordNet has the last word.
+    """
+    places = list(_after_subject(auxiliary, after))
+    if auxiliary.lower in BE | HAVE:
+        if after and after[0].lower == "there":
+            return 1 if len(after) > 1 and after[1].lower == "been" else None
+        participles = [
+            place
+            for place in places
+            if after[place].tag in ("VBN", "VBD", "VBG") and after[place].dep not in ("amod", "compound")
+        ]
+        parsed = [place for place in participles if after[place].index == auxiliary.head]
+        return next(iter(parsed or participles), None)
+    tagged = [place for place in places if after[place].tag in ("VB", "VBP")]
+    possible = [place for place in places if after[place].text.islower() and _may_be_verb(after[place])]
+    parsed = [place for place in possible if after[place].index == auxiliary.head]
+    # Of nouns in a row, as in `did the project team plan`, the verb is the last.
+    last = [place for place in possible if place + 1 not in possible]
+    return next(iter(tagged or parsed or last), None)
+
+
+def _after_subject(auxiliary: Word, words: Phrase) -> Iterator[int]:
+    """The places in the main clause where a subject could have just ended."""
+    in_relative_clause = False
+    for place, word in enumerate(words[1:], 1):
+        before = words[place - 1]
+        is_surely_verb = word.lower in ("be", "have") or (word.is_verb and word.index == auxiliary.head)
+        if word.lower in ("when", "while", "if", "because"):
+            return
+        if word.lower in WH_WORDS or word.tag == "WDT":
+            in_relative_clause = True
+        elif in_relative_clause and word.is_verb:
+            in_relative_clause = word.dep.startswith("aux")
+        elif before.tag not in _BEFORE_NOUNS or (
+            is_surely_verb and (before.tag == "JJ" or before.lower in ("this", "that", "these", "those"))
+        ):
+            yield place
+
+
+def _may_be_verb(word: Word) -> bool:
+    return word.tag in ("VBD", "VBZ") or (not word.is_preposition and wordnet.is_verb(word.lower))
+
+
+def _end_of_subject(words: Phrase) -> int:
+    """In `is the drug safe for children`, with no verb to go by."""
+    if words and (words[0].tag in ("PRP", "EX") or words[0].lower == "there"):
+        return 1
+    for place, word in enumerate(words[1:], 1):
+        if words[place - 1].tag in (*_BEFORE_NOUNS, "RB"):
+            continue
+        is_last = place + 1 == len(words) or not words[place + 1].is_noun
+        if word.lower in ("a", "an", "the", "not", "so") or (word.tag.startswith(("JJ", "RB")) and is_last):
+            return place
+    return len(noun_phrase(words))
+
+
+def inflect(verb: Word, auxiliary: str) -> str:
+    """The form that takes over the tense of `do`, `does` or `did`."""
+    base = verb.lower
+    if auxiliary == "do" or (verb.tag in ("VBD", "VBZ", "VBN") and verb.lemma != base):
+        return verb.text
+    ends_in_y = re.search("[^aeiou]y$", base)
+    if auxiliary == "does":
+        if base == "have":
+            return "has"
+        return (
+            base[:-1] + "ies" if ends_in_y else base + ("es" if re.search("([sxzo]|[cs]h)$", base) else "s")
+        )
+    if base in _PAST:
+        return _PAST[base]
+    if ends_in_y:
+        return base[:-1] + "ied"
+    if base in _DOUBLING or re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", base):
+        return base + base[-1] + "ed"
+    return base.removesuffix("e") + "ed"
