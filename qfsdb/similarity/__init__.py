@@ -17,6 +17,9 @@ class Measure(Method):
     is_distance: bool = False
 
 
+# The quantiles within a topic that divide label scores into five classes.
+CUTS = (0.4, 0.7, 0.9, 0.97)
+
 MEASURES = {
     "tfidf": Measure("qfsdb.similarity.tfidf:score"),
     "essk": Measure(
