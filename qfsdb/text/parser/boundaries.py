@@ -6,6 +6,7 @@ parser's choice as evidence, and a boundary without one is kept only where the t
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -18,6 +19,8 @@ _CLOSERS = frozenset([")", "]", "}", "”", "’", "»", "''"])
 _STRAIGHT_QUOTES = frozenset("\"'")
 _PAUSES = frozenset(",;:")
 _BULLETS = frozenset("-*•·▪●◦")
+_has_word = re.compile(r"[^\W_]").search
+_DASHES = "-–—"
 _CITATION = re.compile(r"\[?\d+([,–-]\d+)*\]?")
 _LIST_MARKER = re.compile(r"\(?(\d{1,3}(\.\d+)*|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4})[.)]+")
 # These come before a name, a number or an example, so hardly ever last in a sentence.
@@ -56,11 +59,16 @@ class _Paragraph:
     def __init__(self, tokens: Tokens, start: int, end: int) -> None:
         self.tokens, self.start, self.end = tokens, start, end
         self.words, self.spaces = tokens.words, tokens.spaces
+        self.words_after_marks: set[int] = set()
 
     def marked_boundaries(self) -> Iterator[int]:
         first = reached = self.start
-        words = self.words
-        for mark in [at for at in range(self.start, self.end - 1) if words[at][-1] in _FINAL_MARKS]:
+        marks = [
+            at
+            for at, text in enumerate(self.words[self.start : self.end - 1], self.start)
+            if text[-1] in _FINAL_MARKS or ".[" in text  # the tokenizer leaves `cure.[4` in one piece
+        ]
+        for mark in marks:
             if mark < reached:
                 continue
             boundary = reached = self._after_closing(mark + 1)
@@ -70,6 +78,7 @@ class _Paragraph:
             if self._ends_sentence(first, mark, boundary, word):
                 yield boundary
                 first = boundary
+            self.words_after_marks.add(word)
             reached = word
 
     def unmarked_boundaries(self, first: int, last: int) -> Iterator[int]:
@@ -86,7 +95,9 @@ class _Paragraph:
                 continue
             boundary = self._before_opening(self._after_closing(split))
             word = self._next_word(boundary, last)
-            if word >= last or not self.spaces[boundary - 1] or not self._says_something(first, boundary):
+            if word >= last or word in self.words_after_marks:
+                continue
+            if not self.spaces[boundary - 1] or not self._says_something(first, boundary):
                 continue
             roomy = min(boundary - first, last - boundary) >= _SHORTEST_CLAUSE
             if (rambling and roomy) or self._starts_afresh(boundary, word):
@@ -96,11 +107,8 @@ class _Paragraph:
     def least_harmful_cut(self, first: int, last: int) -> int:
         """At a space, after the strongest pause, outside a name, and through the fewest dependencies."""
         cuts = range(first + MAX_SENTENCE_TOKENS // 4, min(first + MAX_SENTENCE_TOKENS, last - 20) + 1)
-        crossing = dict.fromkeys(cuts, 0)
-        for token in range(first, cuts[-1] + 1):
-            left, right = sorted((token, self.tokens.heads[token]))
-            for cut in range(max(left + 1, cuts[0]), min(right, cuts[-1]) + 1):
-                crossing[cut] += 1
+        arcs = list(enumerate(self.tokens.heads[first : cuts[-1] + 1], first))
+        begun, ended = sorted(map(min, arcs)), sorted(map(max, arcs))
 
         def merit(cut: int) -> tuple[int, ...]:
             before, after = self.words[cut - 1], self.words[cut]
@@ -109,7 +117,7 @@ class _Paragraph:
                 before[-1] in _FINAL_MARKS or before == ";",
                 before in _PAUSES or after in _BULLETS,
                 not self.tokens.entities[cut].startswith("I-"),
-                -crossing[cut],
+                bisect_left(ended, cut) - bisect_left(begun, cut),
                 cut,
             )
 
@@ -121,23 +129,18 @@ class _Paragraph:
         if closing[-1] in _PAUSES or not self._says_something(first, boundary):
             return False
         touching = mark > first and not self.spaces[mark - 1]
-        ending = words[mark - 1] + words[mark] if touching and words[mark] == "." else words[mark]
-        initial = words[word][0]
-        if boundary == mark + 1 and (
-            _LEADING_ABBREVIATION.fullmatch(ending)
-            or (initial.isdigit() and _NUMBERING_ABBREVIATION.fullmatch(ending))
-        ):
+        if boundary == mark + 1 and self._is_abbreviation(first, mark, word):
             return False
-        if not self.spaces[boundary - 1]:
-            return words[mark] == "." and touching and self._lacks_space(mark, boundary)
         parser_split = any(tokens.opens[mark : word + 1])
+        if not self.spaces[boundary - 1]:
+            return words[mark] == "." and touching and self._lacks_space(mark, boundary, parser_split)
         single = words[mark] in (".", "?", "!") and "." not in closing[1:]
-        if initial.islower() and words[word].islower():
+        if words[word][0].islower() and words[word].islower():
             # A small letter means nothing in text that is tokenized or has no capitals.
             careless = not touching or words[first].islower()
             bare = single and boundary == mark + 1
             return bare and (careless or words[boundary] in _BULLETS or (parser_split and words[mark] == "."))
-        if words[mark][-1] != "." and boundary > mark + 1 and self._attributes_speech(boundary):
+        if words[mark][-1] in "?!" and boundary > mark + 1 and self._attributes_speech(boundary):
             return False
         if self._is_inside_aside(first, boundary):
             return False
@@ -147,21 +150,37 @@ class _Paragraph:
             return not (touching and tokens.entities[word].startswith("I-"))
         return words[mark][-1] in "?!" or self._starts_afresh(boundary, word)
 
-    def _lacks_space(self, mark: int, boundary: int) -> bool:
+    def _is_abbreviation(self, first: int, mark: int, word: int) -> bool:
+        """Whether a full stop belongs to a title, an initial, a `Fig.` or a list's `1.` after a colon."""
+        begins = mark - (self.words[mark] == "." and mark > first and not self.spaces[mark - 1])
+        ending = "".join(self.words[begins : mark + 1])
+        if self.words[word][0].isdigit() and _NUMBERING_ABBREVIATION.fullmatch(ending):
+            return True
+        if ending == "1." and self.words[begins - 1] == ":":
+            return True
+        is_initial = len(ending) == 2 and ending.isupper() and self.tokens.pos[begins] == "PROPN"
+        return (is_initial and self.tokens.pos[word] == "PROPN") or bool(
+            _LEADING_ABBREVIATION.fullmatch(ending)
+        )
+
+    def _lacks_space(self, mark: int, boundary: int, parser_split: bool) -> bool:
         """As in `self-care.For other`, but not in `System.Console`."""
         before, after = self.words[mark - 1], self.words[boundary]
-        if not (after[0].isupper() and (after.istitle() or after.isupper()) and after.isalpha()):
+        if not (after[0].isupper() and after.isalpha()):
             return False
         is_name = self.tokens.pos[boundary] in ("PROPN", "NOUN", "X")
-        return not is_name or before.islower() or before in _CLOSERS
+        return not is_name or (parser_split and not before.istitle())
 
     def _starts_afresh(self, boundary: int, word: int) -> bool:
         """A capital that only the start of a sentence explains, as after a heading or broken-off speech."""
         text, pos = self.words[word], self.tokens.pos
         if self.words[boundary - 1] in _PAUSES or pos[boundary - 1] in _LEADS_ON:
             return False
-        if self.words[boundary - 1] in _CLOSERS | _STRAIGHT_QUOTES and self.words[boundary - 2] in _PAUSES:
-            return False
+        if self.words[boundary - 1] in _CLOSERS | _STRAIGHT_QUOTES:
+            if self.words[boundary - 2] in _PAUSES:
+                return False
+            if self.words[boundary - 2][-1] in _DASHES:
+                return text[0].isupper() and not self._attributes_speech(boundary)
         is_name = pos[word] == "PROPN" or self.tokens.entities[word] or text == "I"
         return text.istitle() and not is_name
 
@@ -186,10 +205,10 @@ class _Paragraph:
         """Holds a word, and is more than the `2.` of a list."""
         if boundary - first <= 3 and _LIST_MARKER.fullmatch("".join(self.words[first:boundary])):
             return False
-        return self._next_word(first, boundary) < boundary
+        return any(_has_word(self.words[at]) for at in reversed(range(first, boundary)))
 
     def _next_word(self, at: int, limit: int) -> int:
-        while at < limit and not any(map(str.isalnum, self.words[at])):
+        while at < limit and not _has_word(self.words[at]):
             at += 1
         return at
 
@@ -216,7 +235,7 @@ class _Paragraph:
             return touching or word != "’"
         if word in _STRAIGHT_QUOTES and not touching:
             return self.spaces[at] and self._is_quoting(at)
-        return touching and (not any(map(str.isalnum, word)) or bool(_CITATION.fullmatch(word)))
+        return touching and (not _has_word(word) or bool(_CITATION.fullmatch(word)))
 
     def _is_quoting(self, at: int) -> bool:
         """A quote with a space on both sides, as in tokenized text, closes if an odd number came before."""

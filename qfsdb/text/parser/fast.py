@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import spacy
 import srsly
 from spacy import attrs
+from spacy.lang.en import English
+from spacy.tokenizer import Tokenizer
+from spacy.vocab import Vocab, create_vocab
 
 from qfsdb.text.parser.encoder import Encoder, Weights
 from qfsdb.text.parser.encoder_kernels import Array
@@ -25,7 +27,6 @@ from qfsdb.text.parser.transitions import DependencyParser, EntityRecognizer
 _BATCH_CHARACTERS = 2500
 _REMEMBERED_RUNS = 2**17
 _REMEMBERED_VECTORS = 2**16
-_NOT_LOADED = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "ner", "strings", "vectors"]
 # NORM, PREFIX, SUFFIX, SHAPE, SPACY and IS_SPACE: all that the networks know of a token.
 _pack_attributes = struct.Struct("6Q").pack
 
@@ -33,10 +34,8 @@ _pack_attributes = struct.Struct("6Q").pack
 class FastPipeline:
     def __init__(self, model: str) -> None:
         folder = Path(model)
-        self.nlp: Any = spacy.load(folder, exclude=_NOT_LOADED)
-        getters = self.nlp.vocab.lex_attr_getters
-        used = (attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE)
-        self.nlp.vocab.lex_attr_getters = {attribute: getters[attribute] for attribute in used}
+        self.vocab = _load_vocab(folder)
+        self._tokenizer = Tokenizer(self.vocab, max_cache_size=0).from_disk(folder / "tokenizer")
         self._tokenize_run = lru_cache(_REMEMBERED_RUNS)(self._tokenize)
         self._vectors: dict[bytes, bytes] = {}
         entity_weights = Weights(folder / "ner")
@@ -45,7 +44,7 @@ class FastPipeline:
         self._tags = np.array(srsly.read_json(folder / "tagger" / "cfg")["labels"], dtype=object)
         self._parser = DependencyParser(folder / "parser", Weights(folder / "parser"))
         self._recognizer = EntityRecognizer(folder / "ner", entity_weights)
-        self._morphology = Morphology(self.nlp, folder / "attribute_ruler")
+        self._morphology = Morphology(self.vocab, folder)
 
     def annotate(self, pieces: list[str]) -> Tokens:
         tokens = Tokens()
@@ -83,7 +82,7 @@ class FastPipeline:
 
     def _tokenize(self, run: str, spaced: bool = True) -> tuple[tuple[str, bool, bytes], ...]:
         """The tokens of a run of non-blank characters: text, whether a space follows, and attributes."""
-        doc = self.nlp.tokenizer(run)
+        doc = self._tokenizer(run)
         spaces = [False] * (len(doc) - 1) + [spaced]
         return tuple(
             (
@@ -104,6 +103,15 @@ class FastPipeline:
             self._vectors.update(zip(new, map(np.ndarray.tobytes, vectors)))
         joined = b"".join(map(self._vectors.__getitem__, attributes))
         return np.frombuffer(joined, np.float32).reshape(len(attributes), len(self._encoders), -1)
+
+
+def _load_vocab(folder: Path) -> Vocab:
+    vocab: Any = create_vocab("en", English.Defaults)
+    vocab.from_disk(folder / "vocab", exclude=["strings", "vectors"])
+    # Each attribute costs a Python call for every new word, and the networks read only four.
+    used = (attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE)
+    vocab.lex_attr_getters = {attribute: vocab.lex_attr_getters[attribute] for attribute in used}
+    return vocab
 
 
 def _batches(pieces: list[str]) -> Iterator[list[str]]:

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import srsly
-from spacy.language import Language
+from spacy.lang.en.lemmatizer import EnglishLemmatizer
+from spacy.lookups import Table
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 _REMEMBERED = 2**17
 
@@ -22,12 +24,19 @@ class _Rule(NamedTuple):
 
 
 class Morphology:
-    def __init__(self, nlp: Language, ruler: Path) -> None:
-        self._vocab = nlp.vocab
-        self._lemmatizer: Any = nlp.get_pipe("lemmatizer")
-        self._rules = list(_read_rules(ruler))
+    def __init__(self, vocab: Vocab, model: Path) -> None:
+        self._vocab = vocab
+        self._lemmatizer = EnglishLemmatizer(vocab, None, mode="rule")
+        self._lemmatizer.from_disk(model / "lemmatizer", exclude=["vocab"])
+        # Saved as lists, which the lemmatizer would search from end to end for every form that it tries.
+        index = self._lemmatizer.lookups.get_table("lemma_index")
+        index_sets = {pos: frozenset(lemmas) for pos, lemmas in index.items()}
+        self._lemmatizer.lookups.set_table("lemma_index", Table(data=index_sets))
+        self._rules = list(_read_rules(model / "attribute_ruler"))
+        conditions = [rule.own["LOWER"] for rule in self._rules if "LOWER" in rule.own]
+        self._is_named_by_a_rule = re.compile("|".join(map(_as_regex, conditions))).fullmatch
         self._rules_for_tag = cache(self._find_rules_for_tag)
-        self._rules_for_labels = cache(self._find_rules_for_labels)
+        self._rules_for = cache(self._find_rules)
         self._out_of_context = lru_cache(_REMEMBERED)(self._analyse_out_of_context)
         self._apply = lru_cache(_REMEMBERED)(self._apply_rules)
 
@@ -53,17 +62,18 @@ class Morphology:
     def _find_rules_for_tag(self, tag: str) -> list[int]:
         return [number for number, rule in enumerate(self._rules) if _allows(rule.own.get("TAG"), tag)]
 
-    def _find_rules_for_labels(self, tag: str, dep: str) -> list[tuple[int, Any]]:
-        tests = [(number, self._rules[number].own) for number in self._rules_for_tag(tag)]
-        return [(number, test.get("LOWER")) for number, test in tests if _allows(test.get("DEP"), dep)]
+    def _find_rules(self, word: str, tag: str, dep: str) -> tuple[tuple[int, ...], bool]:
+        """The rules that the token itself fits, and whether any of them looks at a neighbour."""
+        rules = tuple(
+            number for number in self._rules_for_tag(tag) if _fits(self._rules[number].own, word, tag, dep)
+        )
+        return rules, any(self._rules[number].neighbours for number in rules)
 
     def _analyse_out_of_context(self, word: str, tag: str, dep: str) -> tuple[Any, Any, tuple[int, ...]]:
         """The part of speech and lemma, or else None and the rules that may apply if neighbours matter."""
         lower = word.lower()
-        rules = tuple([number for number, test in self._rules_for_labels(tag, dep) if _allows(test, lower)])
-        if any(self._rules[number].neighbours for number in rules):
-            return None, None, rules
-        return self._apply(word, rules)
+        rules, needs_context = self._rules_for(lower if self._is_named_by_a_rule(lower) else "", tag, dep)
+        return (None, None, rules) if needs_context else self._apply(word, rules)
 
     def _apply_rules(self, word: str, rules: tuple[int, ...]) -> tuple[Any, Any, tuple[int, ...]]:
         values = {name: value for number in rules for name, value in self._rules[number].values.items()}
@@ -83,6 +93,12 @@ def _read_rules(ruler: Path) -> Iterator[_Rule]:
                 own = entry["index"]
                 neighbours = [(place - own, test) for place, test in enumerate(pattern) if place != own]
                 yield _Rule(pattern[own], neighbours, entry["attrs"])
+
+
+def _as_regex(condition: Any) -> str:
+    if isinstance(condition, str):
+        return re.escape(condition)
+    return condition.get("REGEX") or "|".join(map(re.escape, condition["IN"]))
 
 
 def _fits(test: dict[str, Any], word: str, tag: str, dep: str) -> bool:

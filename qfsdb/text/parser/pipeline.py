@@ -23,7 +23,7 @@ def annotate(pieces: list[str]) -> Tokens:
     with _lock, _thread_pools.limit(limits=1, user_api="blas"):
         pipeline = load()
         tokens = pipeline.annotate(pieces)
-        if len(pipeline.nlp.vocab) > MOST_WORDS:
+        if len(pipeline.vocab) > MOST_WORDS:
             load.cache_clear()
     return tokens
 
