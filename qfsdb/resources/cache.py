@@ -65,7 +65,7 @@ def build_once(folder: Path, build: Callable[[Path], None]) -> Path:
 
 
 def _flush(folder: Path) -> None:
-    """Without this, a power cut soon after the rename could leave a complete-looking folder of empty files."""
+    """Otherwise a power cut after the rename could leave a complete-looking folder of empty files."""
     for path in folder.rglob("*"):
         if path.is_file() and not path.is_symlink():
             with path.open("rb") as file:

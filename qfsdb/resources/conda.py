@@ -105,7 +105,7 @@ async def _print_lock(version: str) -> None:
             records = await solve(
                 CHANNELS,
                 [f"postgresql =={version}"],
-                platforms=[platform, "noarch"],
+                platforms=[Subdir(platform), "noarch"],
                 virtual_packages=virtual,
             )
         except Exception as error:

@@ -37,7 +37,7 @@ def spacy_model_identity() -> str:
         identity = f"{meta['lang']}_{meta['name']}-{meta['version']}"
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ResourceError(
-            f"{file} does not give a pipeline's lang, name and version ({error!r}). Correct QFSDB_SPACY_MODEL."
+            f"{file} lacks a pipeline's lang, name and version ({error!r}). Correct QFSDB_SPACY_MODEL."
         ) from error
     # Every pipeline that spaCy trains is version 0.0.0 until it is packaged; its scores tell it apart.
     if meta["version"] == "0.0.0":

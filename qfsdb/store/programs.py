@@ -42,7 +42,7 @@ def psql(url: str, *, read_only: bool) -> int:
 
 
 def dump(url: str, file: Path) -> None:
-    """Write the database to `file`, readable by its owner alone. A failure leaves an earlier file as it was."""
+    """Write the database to `file`, readable by its owner alone. A failure leaves an earlier file be."""
     destination = Path(os.path.realpath(file))
     if destination.exists() and not destination.is_file():
         raise UsageError(f"{file} is a folder or a device: name a file for the dump")

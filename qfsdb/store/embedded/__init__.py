@@ -43,5 +43,6 @@ def _explained(home: Home) -> Iterator[None]:
     except OSError as error:
         raise DatabaseError(
             f"cannot use the embedded database in {home.folder}: {error}. "
-            "Set QFSDB_HOME to a folder of your own on a disk with free space, or QFSDB_URL to a Postgres server."
+            "Set QFSDB_HOME to a folder of your own on a disk with free space, "
+            "or QFSDB_URL to a Postgres server."
         ) from error

@@ -20,7 +20,7 @@ SOCKET_NAME = f".s.PGSQL.{PORT}"
 # Safe in a URL and in libpq's list of hosts, and with the socket's name within macOS's 103 bytes.
 _PLAIN_SHORT_PATH = re.compile(r"[\w./-]{1,88}", re.ASCII)
 
-# libpq fills in from the environment what a URL leaves out. These values undo what is meant for other servers.
+# libpq fills in from the environment what a URL leaves out. These undo what is meant for other servers.
 _OVERRIDES = {
     "PGHOSTADDR": "hostaddr=",
     "PGOPTIONS": "options=",
