@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from qfsdb.corpora import limits
 from qfsdb.corpora.building import CorpusBuilder
 from qfsdb.corpora.cleaning import clean, counted, listed, quoted, tidy_lines
-from qfsdb.corpora.newswire import plain, read_article
+from qfsdb.corpora.newswire import parse_article, plain
 from qfsdb.corpora.nist import SUMMARY_NAME, TOPIC_ID, in_rouge_folder, topic_key
 from qfsdb.corpora.sources import File
 from qfsdb.corpora.values import Document, Reference, Topic
@@ -57,7 +58,7 @@ def find_parts(files: list[File]) -> Download:
             download.update_task.append(file)
         elif TOPIC_ID.fullmatch(file.folder()) and not SUMMARY_NAME.match(file.name):
             download.documents[topic_key(file.folder())].append(file)
-        elif _TOPIC_FILE.fullmatch(file.name) and _TOPIC_START.search(file.text()):
+        elif _TOPIC_FILE.fullmatch(file.name) and _TOPIC_START.search(file.text(limits.TEXT_BYTES)):
             (download.update_task if "update" in file.name.lower() else download.topic_files).append(file)
     for file in in_rouge_folder(files, "models"):
         if file.name[-1].isalpha():
@@ -144,7 +145,7 @@ def _statements(files: list[File]) -> dict[str, _Statement]:
 
 
 def _read_topic_file(file: File) -> Iterator[_Statement]:
-    before, *entries = _TOPIC_START.split(clean(file.text()))
+    before, *entries = _TOPIC_START.split(clean(file.text(limits.TEXT_BYTES)))
     line = 1 + before.count("\n")
     for entry in entries:
         where = f"{file.where}, line {line}"
@@ -169,7 +170,7 @@ def _add_topic(
 ) -> None:
     documents: dict[str, tuple[Document, File]] = {}
     for file in articles:
-        if document := read_article(file):
+        if document := parse_article(clean(file.text(limits.TEXT_BYTES)), file):
             _keep_once(documents, document.id, document, file)
         else:
             corpus.skipped.append(f"{file.where}: not an article: it has no <DOC>")
@@ -183,7 +184,7 @@ def _add_topic(
     references: dict[str, tuple[Reference, File]] = {}
     for file in models:
         author = file.name[-1].upper()
-        _keep_once(references, author, Reference(author, tidy_lines(file.text())), file)
+        _keep_once(references, author, Reference(author, tidy_lines(file.text(limits.TEXT_BYTES))), file)
     corpus.skipped += [
         f"{file.where}: the reference has no text" for r, file in references.values() if not r.text
     ]

@@ -5,8 +5,16 @@ MEGABYTE = 1_000_000
 FILE_BYTES = 500 * MEGABYTE
 """Any one file. A JSON Lines corpus is the largest kind."""
 
-MARKUP_BYTES = 20 * MEGABYTE
-"""An HTML, Markdown or XML file, or the XML within a DOCX: its tree takes many times its size."""
+TEXT_BYTES = 50 * MEGABYTE
+"""One document as text or HTML, the XML within a DOCX, a summary, a pyramid or a table of ratings."""
+
+MARKDOWN_BYTES = 5 * MEGABYTE
+"""Its parser takes a hundred times the file's size in memory."""
+
+MARKUP_TAGS = 1_000_000
+"""Tags in an HTML or XML file, each a Python object once it is parsed."""
+
+PDF_PAGES = 10_000
 
 UNPACKED_BYTES = 2_000 * MEGABYTE
 """All archives of one call together, nested ones included."""

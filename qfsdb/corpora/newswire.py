@@ -20,10 +20,12 @@ _MARKED_BREAK = re.compile(r"</?P>|&HT;|&Q[LCR];(?!\s*[a-z])")
 _INDENTED_BREAK = re.compile(r"\n(?: *\t| {3}| *(?=\n))")
 _DASH = r"(?:_|--?|—)"
 _AGENCY_DATELINE = re.compile(
-    rf"(?:[A-Z][^()\"]{{0,80}})?\((?:AP|Xinhua|Reuters|AFP|Bloomberg)[^()]{{0,20}}\) ?{_DASH} ?"
+    r'(?:[A-Z][^()"]{0,80})?'
+    rf"\((?:AP|Xinhua|Reuters|AFP|Bloomberg)[^()]{{0,20}}\) ?{_DASH} ?"
 )
 _CITY_DATELINE = re.compile(
-    rf"(?:Ma?c|De|La)?[A-Z][A-Z.'-]{{1,25}}(?: [A-Z.'-]{{1,25}}){{0,5}}(?:, [A-Z][\w.' -]{{1,30}}){{0,2}} {_DASH} "
+    rf"(?:Ma?c|De|La)?[A-Z][A-Z.'-]{{1,25}}(?: [A-Z.'-]{{1,25}}){{0,5}}"
+    rf"(?:, [A-Z][\w.' -]{{1,30}}){{0,2}} {_DASH} "
     r"(?=[A-Z0-9\"'])"
 )
 _DESK_NOTE = re.compile(
@@ -40,7 +42,8 @@ _BYLINE = re.compile(
 _LINKS = re.compile(r"[-_ ]{0,80}On the (?:Net|Web)(?::|$)", re.IGNORECASE)
 _CONTACT = re.compile(
     r"\w(?:@|\(at\))[\w-]+\.\w|\b(?:can|may) be (?:reached|contacted) (?:at|by)\b|^\W*Story filed by\b"
-    r"|^\W*For use by clients\b|^\W*Distributed by .{0,40}(?:News|Syndicate)|\bwrites for the [\w -]{3,40}\.\W*(?:e-?mail|$)",
+    r"|^\W*For use by clients\b|^\W*Distributed by .{0,40}(?:News|Syndicate)"
+    r"|\bwrites for the [\w -]{3,40}\.\W*(?:e-?mail|$)",
     re.IGNORECASE,
 )
 _FT_PREFIX = re.compile(r"^FT \d\d? [A-Z]{3} \d\d / ?")
@@ -52,9 +55,8 @@ _DATES = {
 }
 
 
-def read_article(file: File) -> Document | None:
-    """None for a file that is not newswire. The text is empty if the article has only a headline or a caption."""
-    sgml = clean(file.text())
+def parse_article(sgml: str, file: File) -> Document | None:
+    """None for a file that is not newswire. An article with only a headline or a caption has no text."""
     if "<DOC>" not in sgml and "<DOCNO>" not in sgml:
         return None
     if sgml.count("<DOCNO>") > 1:

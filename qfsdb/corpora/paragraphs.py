@@ -6,8 +6,8 @@ from itertools import pairwise
 from qfsdb.corpora.cleaning import clean
 
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-BULLET = re.compile(r"[-*+–]\s+|[•◦▪▫●○■‣·\uf0b7\uf0a7]\s*")
-NUMBERED = re.compile(r"\(?(\d{1,2}|[a-z])[.)]\s")
+_BULLET = re.compile(r"[-*+–]\s+|[•◦▪▫●○■‣·\uf0b7\uf0a7]\s*")
+_NUMBERED = re.compile(r"\(?(\d{1,2}|[a-z])[.)]\s")
 _RULE = re.compile(r"\s*([-=_*~#] ?){3,}\s*")
 _SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]{0,3}$")
 _WIDEST_MARGIN = 140
@@ -19,8 +19,12 @@ def ends_sentence(line: str) -> bool:
     return bool(_SENTENCE_END.search(line[-4:]))
 
 
+def starts_item(line: str) -> bool:
+    return bool(_BULLET.match(line) or _NUMBERED.match(line))
+
+
 def without_bullet(line: str) -> str:
-    bullet = BULLET.match(line)
+    bullet = _BULLET.match(line)
     return line[bullet.end() :] if bullet else line
 
 
@@ -49,7 +53,7 @@ def unwrap(text: str) -> list[str]:
 
 def _is_item(previous: str, row: str, in_list: bool, margin: int) -> bool:
     """A dash or a number can also be wrapped to the start of a line in the middle of a sentence."""
-    if not (BULLET.match(row.lstrip()) or NUMBERED.match(row.lstrip())):
+    if not starts_item(row.lstrip()):
         return False
     return in_list or ends_sentence(previous) or len(previous) < _FULL_LINE * margin
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from qfsdb.corpora import duc, jsonl, qmsum, squality
+from qfsdb.corpora import duc, folders, jsonl, qmsum, squality
 from qfsdb.corpora.building import DEFAULT_WORDS, CorpusBuilder
 from qfsdb.corpora.cleaning import listed, one_line, quoted
 from qfsdb.corpora.records import Record, read_records
@@ -32,7 +32,10 @@ def read_corpora(
     _check_call(paths, format, name, questions)
     paths = list({path.absolute(): path for path in map(Path, paths)}.values())
     with Sources() as sources:
-        corpora = _recognize({path: sources.files(path) for path in paths}, format)
+        if questions is None:
+            corpora = _recognize({path: sources.files(path) for path in paths}, format)
+        else:
+            corpora = [folders.ask_of_files(_name_for_files(paths, questions), paths, questions)]
     if name is not None:
         return [_pool(corpora, one_line(name)).build()]
     named: dict[str, CorpusBuilder] = {}
@@ -63,7 +66,9 @@ def _recognize(listings: dict[Path, list[File]], format: str | None) -> list[Cor
     downloads: dict[Path, duc.Download] = {}
     unknown: list[Path] = []
     for path, files in listings.items():
-        if format in (None, "duc") and ((download := duc.find_parts(files)).found or format):
+        if format in (None, "folder") and (topics := folders.find_topics(files)):
+            corpora.append(folders.read_topics(_name_for_folder(path), one_line(str(path)), topics))
+        elif format in (None, "duc") and ((download := duc.find_parts(files)).found or format):
             downloads[path] = download
         elif format != "folder" and (found := _read_json(path, files, format)):
             corpora += found
@@ -147,6 +152,16 @@ def _format_of(record: Record) -> str | None:
 
 def _bare_name(path: Path) -> str:
     return ARCHIVE_ENDING.sub("", own_name(path))
+
+
+def _name_for_folder(path: Path) -> str:
+    return _default_name(_bare_name(path), "folder", str(path))
+
+
+def _name_for_files(paths: Sequence[Path], questions: Path) -> str:
+    if len(paths) == 1 and paths[0].is_dir():
+        return _name_for_folder(paths[0])
+    return Path(_bare_name(paths[0] if len(paths) == 1 else questions)).stem
 
 
 def _default_name(own: str, format: str, where: str) -> str:

@@ -32,7 +32,7 @@ _CHUNK = 1 << 20
 
 @dataclass(frozen=True)
 class File:
-    """`where` is for messages. `parts` starts at the name of the path given; an archive counts as a folder."""
+    """`where` is for messages. `parts` starts at the given path's name; an archive counts as a folder."""
 
     where: str
     parts: tuple[str, ...]
@@ -205,8 +205,8 @@ class Sources:
     def _check_room(self, archive: File, size: int) -> None:
         if self._unpacked + size > limits.UNPACKED_BYTES:
             raise InputError(
-                f"{archive.where}: unpacks to more than the limit of {limits.megabytes(limits.UNPACKED_BYTES)}; "
-                "if you trust it, unpack it yourself"
+                f"{archive.where}: unpacks to more than the limit of "
+                f"{limits.megabytes(limits.UNPACKED_BYTES)}; if you trust it, unpack it yourself"
             )
 
     def _keep(self, archive: File, parts: tuple[str, ...], content: IO[bytes] | gzip.GzipFile) -> File:

@@ -50,3 +50,63 @@ class Corpus:
     topics: tuple[Topic, ...]
     skipped: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ImportedSummary:
+    """`topic` is as the file spells it. `text` keeps its lines and may be empty. `where` is for messages."""
+
+    topic: str
+    system: str | None
+    text: str
+    where: str
+
+
+@dataclass(frozen=True)
+class Rating:
+    topic: str
+    system: str
+    criterion: str
+    rating: float
+
+
+@dataclass(frozen=True)
+class Contributor:
+    """`reference` counts from 0. `position` is the percentage of that reference that comes before it."""
+
+    reference: int
+    position: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Scu:
+    """A summary content unit. It has at least one contributor, and may have two from one reference."""
+
+    uid: int
+    label: str
+    contributors: tuple[Contributor, ...]
+
+
+@dataclass(frozen=True)
+class Pyramid:
+    topic: str
+    references: int
+    scus: tuple[Scu, ...]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A piece of a summary that expresses the SCU `uid`, or none if that is 0. `position` is 0 to 100."""
+
+    uid: int
+    position: float
+    text: str
+
+
+@dataclass(frozen=True)
+class PeerAnnotation:
+    topic: str
+    system: str
+    text: str
+    matches: tuple[Match, ...]

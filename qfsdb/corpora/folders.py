@@ -1,0 +1,102 @@
+"""Corpora made of users' own files: a subfolder a topic, or one set of files with many questions."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from qfsdb.corpora.building import CorpusBuilder
+from qfsdb.corpora.cleaning import listed, one_line, tidy_lines
+from qfsdb.corpora.files import (
+    TEXT_ENDINGS,
+    plain_text,
+    read_document,
+    read_documents,
+    read_named,
+    read_questions,
+)
+from qfsdb.corpora.sources import ARCHIVE_ENDING, File
+from qfsdb.corpora.values import Reference, Topic
+from qfsdb.errors import InputError
+
+_QUESTION, _DOCUMENTS, _REFERENCES = "question.txt", "documents", "references"
+
+
+@dataclass
+class TopicFolder:
+    """Documents and references go by their path within their own folder."""
+
+    name: str
+    where: str
+    question: File | None = None
+    documents: dict[str, File] = field(default_factory=dict)
+    references: dict[str, File] = field(default_factory=dict)
+    others: list[File] = field(default_factory=list)
+
+
+def find_topics(files: list[File]) -> list[TopicFolder]:
+    """The folders with a question.txt, and those beside them that have documents but lack one."""
+    roots = {file.parts[:-1] for file in files if file.name.lower() == _QUESTION}
+    parents = {root[:-1] for root in roots if root}
+    topics: dict[tuple[str, ...], TopicFolder] = {}
+    for file in files if roots else ():
+        for depth in range(1, len(file.parts)):
+            root, (first, *rest) = file.parts[:depth], file.parts[depth:]
+            first = first.lower()
+            if root not in roots and not (
+                root[:-1] in parents and first in (_DOCUMENTS, _REFERENCES) and rest
+            ):
+                continue
+            where = file.where.rsplit("/", len(rest) + 1)[0]
+            topic = topics.setdefault(root, TopicFolder(ARCHIVE_ENDING.sub("", root[-1]), where))
+            if first == _QUESTION and not rest:
+                topic.question = file
+            elif first in (_DOCUMENTS, _REFERENCES) and rest:
+                (topic.documents if first == _DOCUMENTS else topic.references)["/".join(rest)] = file
+            else:
+                topic.others.append(file)
+            break
+    return list(topics.values())
+
+
+def read_topics(name: str, where: str, folders: list[TopicFolder]) -> CorpusBuilder:
+    corpus = CorpusBuilder(name, "folder", where)
+    for folder in folders:
+        if folder.question is None:
+            raise InputError(f"{folder.where}: has no {_QUESTION}")
+        if not (question := one_line(plain_text(folder.question))):
+            raise InputError(f"{folder.question.where}: is empty; write the topic's question in it")
+        if not folder.documents:
+            raise InputError(f"{folder.where}: the topic has no documents in {folder.where}/{_DOCUMENTS}")
+        documents, skipped = read_named(folder.documents)
+        corpus.skipped += skipped
+        corpus.skipped += [f"{file.where}: not in {_DOCUMENTS}/ or {_REFERENCES}/" for file in folder.others]
+        references = tuple(_references(folder.references, corpus.skipped))
+        corpus.add(Topic(folder.name, question, tuple(documents), references), folder.where)
+    return corpus
+
+
+def _references(files: dict[str, File], skipped: list[str]) -> Iterator[Reference]:
+    """A text file keeps its lines, which ROUGE takes as sentences. Its name is its author."""
+    stems = Counter(file.stem for file in files.values())
+    for path, file in files.items():
+        try:
+            is_text = file.ending in TEXT_ENDINGS
+            text = tidy_lines(plain_text(file)) if is_text else read_document(file, path).text
+        except InputError as error:
+            skipped.append(str(error))
+        else:
+            yield Reference(file.stem if stems[file.stem] == 1 else path, text)
+
+
+def ask_of_files(name: str, paths: Sequence[Path], questions: Path) -> CorpusBuilder:
+    """A topic a question, numbered from `q1`, all with the same documents."""
+    asked = read_questions(questions)
+    corpus = CorpusBuilder(name, "files", listed([one_line(str(path)) for path in paths]))
+    documents, corpus.skipped = read_documents(paths, but=questions)
+    if not documents:
+        reasons = f" ({listed(corpus.skipped, 3)})" if corpus.skipped else ""
+        raise InputError(f"{corpus.where}: holds no document that can be read{reasons}")
+    for number, question in enumerate(asked, 1):
+        corpus.add(Topic(f"q{number}", question, tuple(documents)), one_line(str(questions)))
+    return corpus
