@@ -1,5 +1,6 @@
 """The one pipeline that a process keeps."""
 
+import gc
 import os
 from functools import cache
 from threading import Lock
@@ -12,7 +13,7 @@ from qfsdb.text.parser.stock import StockPipeline
 from qfsdb.text.parser.tokens import Tokens
 
 # spaCy's vocabulary never forgets a word, so a pipeline that has met this many is loaded afresh.
-MOST_WORDS = 150_000
+MOST_WORDS = 100_000
 
 _lock = Lock()
 _thread_pools = ThreadpoolController()
@@ -24,7 +25,9 @@ def annotate(pieces: list[str]) -> Tokens:
         pipeline = load()
         tokens = pipeline.annotate(pieces)
         if len(pipeline.vocab) > MOST_WORDS:
+            del pipeline
             load.cache_clear()
+            gc.collect()  # its caches refer back to it
     return tokens
 
 
