@@ -18,4 +18,35 @@ LEARNERS = {
         "qfsdb.learners.svr",
         {"C": Parameter(0.01, above=0), "epsilon": Parameter(0.1, at_least=0), **_SAMPLE},
     ),
+    "bagging": Method(
+        "qfsdb.learners.bagging",
+        {
+            "trees": Parameter(25, at_least=1),
+            "bag": Parameter(4000, at_least=1),
+            "min_leaf": Parameter(40, at_least=1),
+            **_SAMPLE,
+        },
+    ),
+    "gp": Method(
+        "qfsdb.learners.gp",
+        {
+            "inducing_points": Parameter(256, at_least=1, at_most=4000),
+            "length_scale": Parameter(1.5, above=0),
+            "noise": Parameter(10.0, above=0),
+            **_SAMPLE,
+        },
+    ),
+    "crf": Method(
+        "qfsdb.learners.crf",
+        {"C": Parameter(0.01, above=0), "iterations": Parameter(100, at_least=1), **_SAMPLE},
+    ),
+    "harmonic": Method(
+        "qfsdb.learners.harmonic",
+        {
+            "labelled_neighbours": Parameter(50, at_least=1),
+            "neighbours": Parameter(10, at_least=1),
+            "width": Parameter(1.0, above=0),
+            "max_sentences": Parameter(8000, at_least=1),
+        },
+    ),
 }

@@ -57,3 +57,10 @@ def _inverse_deviation(values: Floats) -> Floats:
     """0 for a constant column: nothing was learnt about it, so it must not count where it does vary."""
     deviation = values.std(axis=0)
     return np.divide(1, deviation, out=np.zeros_like(deviation), where=np.ptp(values, axis=0) > 0)
+
+
+def squared_distances(left: Floats, right: Floats) -> Floats:
+    distances = left @ (-2 * right.T)
+    distances += np.einsum("ij,ij->i", left, left)[:, None]
+    distances += np.einsum("ij,ij->i", right, right)
+    return np.maximum(distances, 0, out=distances)

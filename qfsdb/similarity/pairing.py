@@ -5,39 +5,21 @@ few items in common, so the kernels visit the matching pairs instead of filling 
 """
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numba import njit
 
 from qfsdb.text.parsed import Floats, Integers
 
-Key = TypeVar("Key")
-
-
-class Matches(NamedTuple):
-    """Left item i matches the right items `partners[starts[i]:stops[i]]`, which ascend."""
-
-    partners: Integers
-    starts: Integers
-    stops: Integers
-
-
-def across(left: Integers, right: Integers) -> Matches:
-    """The matches between two batches."""
-    return Matches(*_across(left, right))
-
-
-def within(keys: Integers, owners: Integers) -> Matches:
-    """The matches of each sentence with itself. `owners` gives each item's sentence."""
-    return Matches(*_within(keys, owners))
+# (partners, starts, stops): left item i matches the right items `partners[starts[i]:stops[i]]`, which ascend.
+Matches = tuple[Integers, Integers, Integers]
 
 
 def owners(bounds: Integers) -> Integers:
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
 
 
-def shared_keys(keys: Integers, vocabulary: Iterable[Key], left: Mapping[Key, int]) -> Integers:
+def shared_keys(keys: Integers, vocabulary: Iterable[str], left: Mapping[str, int]) -> Integers:
     """Renumbers `keys`, which index `vocabulary`, to agree with the left batch. Distinct keys stay so."""
     numbers = [left.get(name, unseen) for unseen, name in enumerate(vocabulary, len(left))]
     return np.array([*numbers, -1])[keys]
@@ -78,7 +60,8 @@ def _sort_by_key(keys: Integers) -> tuple[Integers, Integers]:
 
 
 @njit(cache=True)
-def _across(left: Integers, right: Integers) -> tuple[Integers, Integers, Integers]:
+def across(left: Integers, right: Integers) -> Matches:
+    """The matches between two batches."""
     order, edges = _sort_by_key(right)
     starts, stops = np.zeros(len(left), np.int64), np.zeros(len(left), np.int64)
     for item, key in enumerate(left):
@@ -88,7 +71,8 @@ def _across(left: Integers, right: Integers) -> tuple[Integers, Integers, Intege
 
 
 @njit(cache=True)
-def _within(keys: Integers, owners: Integers) -> tuple[Integers, Integers, Integers]:
+def within(keys: Integers, owners: Integers) -> Matches:
+    """The matches of each sentence with itself. `owners` gives each item's sentence."""
     order, _ = _sort_by_key(keys)
     starts, stops = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.int64)
     start = 0
