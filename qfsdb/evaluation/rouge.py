@@ -8,23 +8,20 @@ leaves one reference out.
 The rouge-score package (`-best`): its own tokens and stems, and the one reference with the highest F1.
 """
 
-import re
-from collections.abc import Callable, Sequence
-from functools import cache, partial
-from itertools import islice
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from qfsdb.errors import UsageError
-from qfsdb.evaluation import kernels
-from qfsdb.evaluation.lexicon import Lexicon, Texts
+from qfsdb.evaluation import overlap_kernels as kernels
 from qfsdb.evaluation.metrics import METRICS, rouge_metric
 from qfsdb.evaluation.position import PlacedGrams
-from qfsdb.evaluation.tokens import rouge_score_stem, stem
+from qfsdb.evaluation.tokens import cut
+from qfsdb.evaluation.vocabulary import Texts, vocabulary
 
-_MOST_REMEMBERED_WORDS = 1 << 18
+__all__ = ["Score", "Scorer", "cut"]
+
 _GRAMS = {"1": 1, "2": 2, "3": 3, "4": 4, "su4": kernels.SKIP_BIGRAMS}
-_PERL_SUBSEQUENCES = {"l": kernels.UNION_LCS, "w": kernels.WEIGHTED_LCS}
-_BEST_SUBSEQUENCES = {"l": kernels.WHOLE_LCS, "lsum": kernels.UNION_LCS}
 
 _Overlaps = list[list[float]]
 
@@ -47,7 +44,7 @@ class Scorer:
         self._references = tuple(references)
         self._stemming = stemming
         self._exceptions = exceptions
-        self._prepared: dict[bool, _References] = {}
+        self._prepared: dict[bool, Texts] = {}
         self._placed: dict[tuple[str, bool], PlacedGrams] = {}
 
     def score(self, summary: str, metrics: Sequence[str] = METRICS) -> dict[str, Score]:
@@ -69,17 +66,16 @@ class Scorer:
         return {name: _mean([score[name] for score in scores]) for name in METRICS}
 
     def _score(self, summary: str, metrics: Sequence[str], jackknife: bool) -> dict[str, Score]:
-        encoded: dict[bool, Texts] = {}
+        texts: dict[bool, tuple[Texts, Texts]] = {}
         counted: dict[tuple[bool, str], _Overlaps] = {}
         scores = {}
         for name in metrics:
             measure, convention = rouge_metric(name)
             best = convention == "best"
-            references = self._prepared.get(best) or self._prepare(best)
-            if best not in encoded:
-                encoded[best] = references.encode([summary])
+            if best not in texts:
+                texts[best] = self._read(summary, best)
             if (best, measure) not in counted:
-                counted[best, measure] = references.overlaps(encoded[best], measure)
+                counted[best, measure] = _overlaps(*texts[best], measure, best)
             overlaps = counted[best, measure]
             if best:
                 scores[name] = _best(overlaps)
@@ -87,68 +83,35 @@ class Scorer:
             sets = _reference_sets(len(overlaps), jackknife and convention != "pooled")
             totals = [[sum(column) for column in zip(*[overlaps[at] for at in kept])] for kept in sets]
             if convention == "position":
-                keys = kernels.gram_keys(encoded[best].tokens, _GRAMS[measure])
+                keys = kernels.gram_keys(texts[best][0].tokens, _GRAMS[measure])
                 for total, hits in zip(totals, self._place(measure, jackknife).hits(keys)):
                     total[0] = hits
-            scores[name] = _mean([_pooled(*total, measure) for total in totals])
+            scores[name] = _mean([_pooled(measure, *total) for total in totals])
         return scores
 
-    def _prepare(self, best: bool) -> "_References":
-        if not self._stemming:
-            stemmer: Callable[[str], str] = str
-        elif best:
-            stemmer = rouge_score_stem
-        else:
-            stemmer = stem if self._exceptions else _regular_stem
-        self._prepared[best] = _References(self._references, _shared_lexicon(stemmer), best)
-        return self._prepared[best]
+    def _read(self, summary: str, best: bool) -> tuple[Texts, Texts]:
+        """The summary and the references, as one convention reads them."""
+        reader = vocabulary(best, self._stemming, self._exceptions)
+        if best not in self._prepared:
+            self._prepared[best] = reader.read(self._references)
+        return reader.read([summary]), self._prepared[best]
 
     def _place(self, measure: str, jackknife: bool) -> PlacedGrams:
         if (measure, jackknife) not in self._placed:
-            texts = self._prepared[False].texts.split()
+            texts = self._prepared[False].split()
             keys = [kernels.gram_keys(tokens, _GRAMS[measure]) for tokens in texts]
             self._placed[measure, jackknife] = PlacedGrams(keys, _reference_sets(len(keys), jackknife))
         return self._placed[measure, jackknife]
 
 
-def cut(text: str, words: int) -> str:
-    """The text up to the end of its first `words` words, a word being a run of non-blank characters."""
-    if words <= 0:
-        return ""
-    last_and_next = list(islice(re.finditer(r"\S+", text), words - 1, words + 1))
-    return text[: last_and_next[0].end()] if len(last_and_next) == 2 else text
-
-
-class _References:
-    """The references as one convention reads them."""
-
-    def __init__(self, texts: Sequence[str], lexicon: Lexicon, best: bool) -> None:
-        self._lexicon = lexicon
-        self._best = best
-        self.texts = self.encode(texts)
-
-    def encode(self, texts: Sequence[str]) -> Texts:
-        if self._best:
-            # rouge-score lowers by Unicode's rules, which take just these two letters into ASCII.
-            texts = [text.replace("\u0130", "i ").replace("\u212a", "k") for text in texts]
-        return self._lexicon.encode(texts)
-
-    def overlaps(self, summary: Texts, measure: str) -> _Overlaps:
-        if measure in _GRAMS:
-            return kernels.gram_overlaps(summary.tokens, *self.texts, _GRAMS[measure]).tolist()
-        kind = (_BEST_SUBSEQUENCES if self._best else _PERL_SUBSEQUENCES)[measure]
-        return kernels.lcs_overlaps(summary.tokens, summary.line_starts, *self.texts, kind).tolist()
-
-
-_regular_stem = partial(stem, exceptions=False)
-_lexicons: dict[Callable[[str], str], Lexicon] = {}
-
-
-def _shared_lexicon(stemmer: Callable[[str], str]) -> Lexicon:
-    """One for the whole process, so that a word is stemmed once; begun afresh before it gets large."""
-    if stemmer not in _lexicons or len(_lexicons[stemmer].words) > _MOST_REMEMBERED_WORDS:
-        _lexicons[stemmer] = Lexicon(stemmer)
-    return _lexicons[stemmer]
+def _overlaps(summary: Texts, references: Texts, measure: str, best: bool) -> _Overlaps:
+    if measure in _GRAMS:
+        return kernels.gram_overlaps(summary.tokens, *references, _GRAMS[measure]).tolist()
+    if best and measure == "l":
+        return kernels.whole_lcs_overlaps(summary.tokens, *references).tolist()
+    return kernels.union_lcs_overlaps(
+        summary.tokens, summary.line_starts, *references, measure == "w"
+    ).tolist()
 
 
 @cache
@@ -158,7 +121,7 @@ def _reference_sets(count: int, jackknife: bool) -> list[list[int]]:
     return [[at for at in range(count) if at != left_out] for left_out in range(count)]
 
 
-def _pooled(hits: float, reference_size: float, summary_size: float, measure: str) -> Score:
+def _pooled(measure: str, hits: float, reference_size: float, summary_size: float) -> Score:
     if not hits:
         return Score(0.0, 0.0, 0.0)
     root = 1 / kernels.RUN_POWER if measure == "w" else 1

@@ -4,17 +4,16 @@ Only tokens of four characters or more are stemmed. A WordNet exception (`went`,
 no Porter step.
 """
 
+import re
 from functools import cache, lru_cache
+from itertools import islice
 
-from qfsdb.evaluation.porter import nltk_stem, perl_stem
+from qfsdb.evaluation.porter import SHORTEST_STEMMED, stem_in_place
 from qfsdb.resources import wordnet_folder
 
 # For `bytes.translate`: letters and digits in lower case, and a space for every other byte.
-TOKEN_BYTES = b"".join(
-    byte.lower() if byte.isalnum() else b" " for byte in (bytes([code]) for code in range(256))
-)
+TOKEN_BYTES = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256)).lower()
 
-_SHORTEST_STEMMED = 4
 _CACHED_WORDS = 1 << 18
 
 # The script's lists are WordNet 2.0's, which lack these.
@@ -23,38 +22,41 @@ _NOUNS_NEW_IN_WORDNET_3 = ("ashes", "cognosenti", "gps", "halfpence", "lisente",
 
 def stems(text: str, *, exceptions: bool = True) -> list[str]:
     words = text.encode("ascii", "replace").translate(TOKEN_BYTES).decode().split()
-    return list(map(_cached_stem if exceptions else _cached_regular_stem, words))
+    return list(map(_stem if exceptions else _regular_stem, words))
 
 
 def stem(word: str, *, exceptions: bool = True) -> str:
     """`word` is one token, in lower case."""
-    return _cached_stem(word) if exceptions else _cached_regular_stem(word)
+    return _stem(word) if exceptions else _regular_stem(word)
 
 
-def rouge_score_stem(word: str) -> str:
-    """The stem that the rouge-score package gives a token."""
-    return nltk_stem(word) if len(word) >= _SHORTEST_STEMMED else word
+def cut(text: str, words: int) -> str:
+    """The text up to the end of its first `words` words, a word being a run of non-blank characters."""
+    if words <= 0:
+        return ""
+    last_and_next = list(islice(re.finditer(r"\S+", text), words - 1, words + 1))
+    return text[: last_and_next[0].end()] if len(last_and_next) == 2 else text
 
 
 @cache
 def irregular_forms() -> dict[str, str]:
-    """WordNet 2.0's exceptions. Where a word has two entries (`best`), the later one wins."""
+    """WordNet 2.0's exceptions that a stemmed token can match. Of two entries (`best`), the later wins."""
     forms = {}
     for part in ("noun", "adv", "verb", "adj"):
         for line in (wordnet_folder() / f"{part}.exc").read_text(encoding="ascii").splitlines():
             form, base = line.split()[:2]
-            if form.isalnum() and not (part == "noun" and form in _NOUNS_NEW_IN_WORDNET_3):
+            is_new = part == "noun" and form in _NOUNS_NEW_IN_WORDNET_3
+            if form.isalnum() and len(form) >= SHORTEST_STEMMED and not is_new:
                 forms[form] = base
     return forms
 
 
 @lru_cache(_CACHED_WORDS)
-def _cached_stem(word: str) -> str:
-    if len(word) < _SHORTEST_STEMMED:
-        return word
-    return irregular_forms().get(word) or perl_stem(word)
+def _stem(word: str) -> str:
+    return irregular_forms().get(word) or _regular_stem(word)
 
 
 @lru_cache(_CACHED_WORDS)
-def _cached_regular_stem(word: str) -> str:
-    return perl_stem(word) if len(word) >= _SHORTEST_STEMMED else word
+def _regular_stem(word: str) -> str:
+    letters = bytearray(word, "utf-8")
+    return letters[: stem_in_place(letters, len(letters), nltk=False)].decode()

@@ -1,70 +1,20 @@
-"""ROUGE's inner loops. Texts are laid out as `lexicon.Texts` says.
+"""ROUGE's counts, over texts laid out as `vocabulary.Texts` says.
 
-Words and n-grams are told apart by 64-bit polynomial hashes, so two given ones are confused about once in
-10^19. Hash tables use linear probing and are at most half full.
-
-The two `*_overlaps` kernels give a row for each reference: hits, its size, the summary's size.
+The `*_overlaps` kernels give a row for each reference: hits, its size, the summary's size.
 """
 
 import numba
 import numpy as np
 
-from qfsdb.evaluation.tokens import TOKEN_BYTES
+from qfsdb.evaluation.hash_table import find_row, tally
 
-TEXT_END = 0xFF
 SKIP_BIGRAMS = 0
-WHOLE_LCS, UNION_LCS, WEIGHTED_LCS = range(3)
-
-_LINE_END = ord("\n")
-_SPACE = ord(" ")
-_FOLDED = np.frombuffer(TOKEN_BYTES, np.uint8)
-_MULTIPLIER = 0x5851F42D4C957F2D
-_FARTHEST_SKIP = 5
 RUN_POWER = 1.2
+
+_FARTHEST_SKIP = 5
+_MULTIPLIER = 0x2545F4914F6CDD1D
 _ONE = np.uint64(1)
 _ALL_BITS = ~np.uint64(0)
-
-
-@numba.njit(cache=True)
-def number_words(
-    data: np.ndarray, table: np.ndarray, known: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each token's word number, where lines and texts start, and the byte span of each word added to `table`.
-
-    Stops early, with only the spans of use, when the table is half full.
-    """
-    breaks = 0
-    for byte in data:
-        breaks += (byte == _LINE_END) | (byte == TEXT_END)
-    words = np.empty(len(data) // 2 + 1, np.int64)
-    line_starts = np.zeros(breaks + 2, np.int64)
-    first_lines = np.zeros(breaks + 2, np.int64)
-    new_spans = np.empty((min(len(words), len(table) // 2 - known), 2), np.int64)
-    tokens = lines = texts = added = key = start = 0
-    for at in range(len(data) + 1):
-        byte = data[np.uint64(at)] if at < len(data) else TEXT_END
-        letter = _FOLDED[np.uint8(byte)]
-        if letter != _SPACE:
-            key = (key + letter) * _MULTIPLIER
-            continue
-        if at > start:
-            slot = _slot(table, key)
-            if table[slot, 1] == 0:
-                if added == len(new_spans):
-                    break
-                new_spans[added, 0], new_spans[added, 1] = start, at
-                added += 1
-                table[slot, 0], table[slot, 1] = key, known + added
-            words[tokens] = table[slot, 1] - 1
-            tokens += 1
-        key, start = 0, at + 1
-        if byte == _LINE_END or byte == TEXT_END:  # noqa: SIM109
-            lines += 1
-            line_starts[lines] = tokens
-            if byte == TEXT_END:
-                texts += 1
-                first_lines[texts] = lines
-    return words[:tokens], line_starts, first_lines[: texts + 1], new_spans[:added]
 
 
 @numba.njit(cache=True)
@@ -93,14 +43,14 @@ def gram_overlaps(
     summary: np.ndarray, tokens: np.ndarray, line_starts: np.ndarray, first_lines: np.ndarray, n: int
 ) -> np.ndarray:
     summary_keys = gram_keys(summary, n)
-    table, _, counts = _tally(summary_keys)
+    table, _, counts = tally(summary_keys)
     overlaps = np.empty((len(first_lines) - 1, 3))
     for text in range(len(overlaps)):
         keys = gram_keys(tokens[line_starts[first_lines[text]] : line_starts[first_lines[text + 1]]], n)
         unused = counts.copy()
         hits = 0
         for key in keys:
-            gram = table[_slot(table, key), 1]
+            gram = table[find_row(table, key), 1]
             hits += unused[gram] > 0
             unused[gram] -= 1
         overlaps[text, 0], overlaps[text, 1], overlaps[text, 2] = hits, len(keys), len(summary_keys)
@@ -108,35 +58,50 @@ def gram_overlaps(
 
 
 @numba.njit(cache=True)
-def lcs_overlaps(
+def whole_lcs_overlaps(
+    summary: np.ndarray, tokens: np.ndarray, line_starts: np.ndarray, first_lines: np.ndarray
+) -> np.ndarray:
+    """Hits are the length of the longest common subsequence (LCS), with no regard to lines."""
+    table, summary, counts = tally(summary)
+    one_line = np.zeros(2, np.int64)
+    one_line[1] = len(summary)
+    overlaps = np.empty((len(first_lines) - 1, 3))
+    for text in range(len(overlaps)):
+        reference = tokens[line_starts[first_lines[text]] : line_starts[first_lines[text + 1]]]
+        shared = _numbered(reference, table, True)
+        hits = 0
+        if len(shared):
+            skips = _plain_skips(shared, summary, one_line, len(counts))
+            for at in range(len(shared)):
+                hits += 1 - _skip(skips, at, len(summary) - 1)
+        overlaps[text, 0], overlaps[text, 1], overlaps[text, 2] = hits, len(reference), len(summary)
+    return overlaps
+
+
+@numba.njit(cache=True)
+def union_lcs_overlaps(
     summary: np.ndarray,
     summary_lines: np.ndarray,
     tokens: np.ndarray,
     line_starts: np.ndarray,
     first_lines: np.ndarray,
-    kind: int,
+    weighted: bool,
 ) -> np.ndarray:
     """A reference's token is a hit if it lies on its line's LCS with some line of the summary, and the
-    summary has a copy of it left. `WHOLE_LCS` takes each text as one line.
+    summary has a copy of it left. If `weighted`, a run of k hits counts k ** RUN_POWER, and so do sizes.
     """
-    table, summary, counts = _tally(gram_keys(summary, 1))
-    if kind == WHOLE_LCS:
-        summary_lines = np.array([0, len(summary)])
-    power = RUN_POWER if kind == WEIGHTED_LCS else 1.0
-    run_weights = np.empty(len(summary) + 2 if kind == WEIGHTED_LCS else 0)
+    table, summary, counts = tally(summary)
+    power = RUN_POWER if weighted else 1.0
+    run_weights = np.empty(len(summary) + 2)
     for run in range(len(run_weights)):
         run_weights[run] = float(run) ** power
     overlaps = np.empty((len(first_lines) - 1, 3))
     for text in range(len(overlaps)):
-        first, last = first_lines[text], first_lines[text + 1]
-        step = last - first if kind == WHOLE_LCS else 1
         unused = counts.copy()
         hits = size = 0.0
-        for number in range(first, last, step):
-            line = gram_keys(tokens[line_starts[number] : line_starts[number + step]], 1)
-            for at in range(len(line)):
-                line[at] = table[_slot(table, line[at]), 1]
-            if kind == WEIGHTED_LCS:
+        for number in range(first_lines[text], first_lines[text + 1]):
+            line = _numbered(tokens[line_starts[number] : line_starts[number + 1]], table, False)
+            if weighted:
                 skips = _weighted_skips(line, summary, summary_lines, run_weights)
             else:
                 skips = _plain_skips(line, summary, summary_lines, len(counts))
@@ -147,14 +112,24 @@ def lcs_overlaps(
                     unused[line[at]] -= 1
                     run += 1
                     # The script closes a weighted run only at a token that it counts.
-                    if kind != WEIGHTED_LCS or not marked[at + 1]:
-                        hits += run_weights[run] if kind == WEIGHTED_LCS else 1.0
+                    if not (weighted and marked[at + 1]):
+                        hits += run_weights[run]
                         run = 0
             size += float(len(line)) ** power
         # The script weights the reference's size twice: line by line, then the sum.
-        overlaps[text, 0], overlaps[text, 1] = hits, size**power
-        overlaps[text, 2] = float(len(summary)) ** power
+        overlaps[text, 0], overlaps[text, 1], overlaps[text, 2] = hits, size**power, run_weights[len(summary)]
     return overlaps
+
+
+@numba.njit(cache=True)
+def _numbered(tokens: np.ndarray, table: np.ndarray, only_shared: bool) -> np.ndarray:
+    """Each token's number in the summary's table. One that the summary lacks is 0, or is left out."""
+    numbers = np.empty(len(tokens), np.int64)
+    count = 0
+    for token in tokens:
+        numbers[count] = number = table[find_row(table, token), 1]
+        count += (number != 0) | (not only_shared)
+    return numbers[:count]
 
 
 @numba.njit(cache=True)
@@ -224,42 +199,17 @@ def _trace_back(
                 at -= 1
                 column -= 1
             else:
-                skip = np.int64((skips[np.uint64(at >> 6), np.uint64(column)] >> np.uint64(at & 63)) & _ONE)
+                skip = _skip(skips, at, column)
                 at -= skip
                 column -= 1 - skip
     return marked
 
 
-@numba.njit(cache=True)
-def _tally(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Numbers the distinct keys from 1: a table of key and number, each key's number, each number's count."""
-    slots = 8
-    while slots < 4 * len(keys):
-        slots *= 2
-    table = np.zeros((slots, 2), np.int64)
-    numbers = np.empty(len(keys), np.int64)
-    counts = np.zeros(len(keys) + 1, np.int64)
-    distinct = 0
-    for at, key in enumerate(keys):
-        slot = _slot(table, key)
-        if table[slot, 1] == 0:
-            distinct += 1
-            table[slot, 0], table[slot, 1] = key, distinct
-        numbers[at] = table[slot, 1]
-        counts[numbers[at]] += 1
-    return table, numbers, counts[: distinct + 1]
-
-
 @numba.njit(cache=True, inline="always")
-def _slot(table: np.ndarray, key: int) -> np.uint64:
-    """The row that holds `key`, or the empty one (its number is 0) where it belongs."""
-    last = np.uint64(len(table) - 1)
-    slot = np.uint64(key >> 36) & last
-    while (table[slot, 1] != 0) & (table[slot, 0] != key):
-        slot = (slot + _ONE) & last
-    return slot
+def _skip(skips: np.ndarray, at: int, column: int) -> int:
+    return int(np.int64((skips[np.uint64(at >> 6), np.uint64(column)] >> np.uint64(at & 63)) & _ONE))
 
 
 @numba.njit(cache=True, inline="always")
 def _extend(key: int, token: int) -> int:
-    return (key + token + 1) * _MULTIPLIER
+    return (key ^ token) * _MULTIPLIER
