@@ -1,5 +1,6 @@
 """The annotations are spaCy's, whatever was parsed before, and other pipelines work too."""
 
+import os
 import random
 import subprocess
 import sys
@@ -125,3 +126,22 @@ def test_blank_text_loads_nothing():
         "import sys, qfsdb.text.parser as p; print(p.parse(''), p.parse(' \\n\\t'), 'spacy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[] [] False\n"
+
+
+KERNELS = """
+import numpy as np
+from qfsdb.text.parser.encoder_kernels import add_layer, embed
+normal = lambda *shape: np.random.default_rng(0).standard_normal(shape, np.float32)
+layer = normal(288), normal(96), normal(96)
+vectors = embed(np.arange(40).reshape(10, 4), normal(40, 288), *layer)
+add_layer(normal(6, 2, 288), *layer, vectors)
+print(vectors.tobytes().hex())
+"""
+
+
+def test_kernels_round_alike_when_just_compiled_and_when_cached(tmp_path):
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    compiled, cached = (
+        subprocess.check_output([sys.executable, "-c", KERNELS], env=environment) for _ in range(2)
+    )
+    assert compiled == cached

@@ -16,7 +16,8 @@ FILTER_TRANSFORM = np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1
 _TWO, _FOUR, _FIVE, _EIGHT = np.float32(2), np.float32(4), np.float32(5), np.float32(8)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+# Inlined, as a fastmath function that is called rounds one way when new and another when cached.
+@njit(inline="always")
 def _add_normalized_maxout(pieces: Array, gain: Array, shift: Array, out: Array) -> None:
     """`pieces` holds the three maxout pieces one after another, and is overwritten."""
     width = len(out)
@@ -33,7 +34,7 @@ def _add_normalized_maxout(pieces: Array, gain: Array, shift: Array, out: Array)
         out[unit] += (pieces[unit] - mean) * scale * gain[unit] + shift[unit]
 
 
-@njit(cache=True)
+@njit(cache=True, fastmath=True, error_model="numpy")
 def embed(rows: Array, table: Array, bias: Array, gain: Array, shift: Array) -> Array:
     vectors = np.zeros((len(rows), len(gain)), np.float32)
     for token in range(len(rows)):
@@ -67,7 +68,7 @@ def transform_tiles(vectors: Array) -> Array:
     return sides
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True, fastmath=True, error_model="numpy")
 def add_layer(products: Array, bias: Array, gain: Array, shift: Array, vectors: Array) -> None:
     """Turns each tile's products into its four outputs, and adds their normalized maxout to `vectors`."""
     pieces = np.empty((TILE, len(bias)), np.float32)

@@ -14,7 +14,8 @@ SHIFT, REDUCE, LEFT, RIGHT, BREAK = range(5)
 BEGIN, INSIDE, LAST, UNIT, OUTSIDE = range(1, 6)
 
 
-@njit(cache=True, fastmath=True)
+# No fastmath: the scores must not depend on how this was linked into its caller.
+@njit(cache=True)
 def _score_moves(
     parts: Array, slots: Array, bias: Array, output: Array, output_bias: Array, hidden: Array, scores: Array
 ) -> None:
