@@ -1,5 +1,6 @@
 """The download cache: a folder a resource, which exists only once it is complete."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable
@@ -57,19 +58,32 @@ def build_once(folder: Path, build: Callable[[Path], None]) -> Path:
         scratch.mkdir()
         try:
             build(scratch / folder.name)
-            _flush(scratch / folder.name)
-            (scratch / folder.name).rename(folder)
+            move_into_place(scratch / folder.name, folder)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
     return folder
 
 
-def _flush(folder: Path) -> None:
-    """Otherwise a power cut after the rename could leave a complete-looking folder of empty files."""
-    for path in folder.rglob("*"):
-        if path.is_file() and not path.is_symlink():
-            with path.open("rb") as file:
-                os.fsync(file.fileno())
+def move_into_place(staged: Path, folder: Path) -> None:
+    """Flush, then rename: otherwise a power cut could leave a complete-looking folder of empty files."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    # Together, so that the file system can serve many of them with one commit.
+    with ThreadPoolExecutor(32) as pool:
+        list(pool.map(_flush, [staged, *(path for path in staged.rglob("*") if not path.is_symlink())]))
+    staged.rename(folder)
+    _flush(folder.parent)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno != errno.EINVAL:  # some network file systems cannot flush a folder
+            raise
+    finally:
+        os.close(descriptor)
 
 
 def _download_failure(description: str, folder: Path, error: Exception) -> str:

@@ -5,14 +5,19 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 from huggingface_hub.utils import disable_progress_bars
 
 from qfsdb.errors import ResourceError
 
+ANSWER_SECONDS = 30
+
 
 def download_files(repository: str, revision: str, sha256_by_name: Mapping[str, str], folder: Path) -> None:
     for name, expected in sha256_by_name.items():
+        # With no network this fails at once, where the download would retry for half a minute.
+        url = hf_hub_url(repository, name, revision=revision)
+        get_hf_file_metadata(url, token=False, timeout=ANSWER_SECONDS)
         with disable_progress_bars():
             # The model is public, and a user's expired token would only get the request refused.
             path = hf_hub_download(repository, name, revision=revision, local_dir=folder, token=False)

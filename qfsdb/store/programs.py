@@ -112,7 +112,7 @@ def _target(url: str, *, read_only: bool = False) -> _Target:
     parameters = _parse(url)
     password = parameters.pop("password", None)
     try:
-        with psycopg.connect(url) as connection:
+        with psycopg.connect(url, connect_timeout=parameters.get("connect_timeout", 10)) as connection:
             server_version = connection.info.server_version
             # Builds of libpq differ in their default socket folder: go where the rest of qfsdb goes.
             parameters.setdefault("host", connection.info.host)

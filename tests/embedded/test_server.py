@@ -206,7 +206,8 @@ def test_an_ordinary_user_with_a_moved_cache_and_another_who_is_kept_out():
         def call_as_owner(function):
             # Imports come first, since this Python may lie where the user cannot read.
             code = (
-                "import os, psycopg, qfsdb.store.embedded.server; from qfsdb.store import embedded;"
+                "import os, psycopg, concurrent.futures.thread, qfsdb.store.embedded.server;"
+                "from qfsdb.store import embedded;"
                 f"os.setgroups([]); os.setgid({owner.pw_gid}); os.setuid({owner.pw_uid});"
                 f"print(embedded.{function}())"
             )

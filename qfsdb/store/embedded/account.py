@@ -21,7 +21,7 @@ from qfsdb.resources.cache import build_once
 
 # Debian and systemd both leave these unassigned, and a rootless container still maps them.
 _SPARE_IDS = range(65520, 65532)
-_SYSTEM_FOLDER = Path("/var/cache/qfsdb")
+_SYSTEM_FOLDER = Path("/var/cache/qfsdb-programs")
 _WORKING_FOLDER = Path("/proc/self/cwd")
 
 

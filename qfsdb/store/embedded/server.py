@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from qfsdb import resources
 from qfsdb.errors import DatabaseError
+from qfsdb.resources.cache import move_into_place
 from qfsdb.store.embedded import processes, settings
 from qfsdb.store.embedded.account import initdb_account, server_account, server_programs
 from qfsdb.store.embedded.home import DATABASE, SOCKET_NAME, Home, make_private_folder
@@ -111,7 +112,7 @@ def _create_data_folder(home: Home, programs: Path) -> None:
         log_start = _prepare_log(home)
         if account.run([*command, *settings.initdb_options(programs)], staged, home.log).returncode != 0:
             raise _failure("cannot be created", home, log_start)
-        staged.rename(home.data)
+        move_into_place(staged, home.data)
     finally:
         shutil.rmtree(staged, ignore_errors=True)
 

@@ -28,6 +28,7 @@ def initdb_options(programs: Path) -> list[str]:
         "--locale-provider=builtin",
         "--builtin-locale=C.UTF-8",
         "--no-instructions",
+        "--no-sync",  # the finished folder is flushed in one go, which is quicker
         *(f"--set={name}={value}" for name, value in _essentials(programs).items()),
     ]
 
