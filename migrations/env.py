@@ -1,0 +1,11 @@
+"""Alembic's entry point. `qfsdb db upgrade` supplies the connection and its transaction."""
+
+from alembic import context
+
+from qfsdb.store.connection import VERSION_TABLE
+from qfsdb.store.models import metadata
+
+context.configure(
+    connection=context.config.attributes["connection"], target_metadata=metadata, version_table=VERSION_TABLE
+)
+context.run_migrations()

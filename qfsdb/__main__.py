@@ -1,0 +1,3 @@
+from qfsdb.cli import main
+
+main()

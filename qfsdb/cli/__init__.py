@@ -1,0 +1,69 @@
+"""The command line: thin calls into the library.
+
+Commands import what they use when they run, so that `--help` and small commands start at once.
+"""
+
+import os
+import signal
+import sys
+
+import typer
+
+from qfsdb.cli import asking, collections, database, exchange, jobs, results
+from qfsdb.cli.common import group
+from qfsdb.errors import QfsdbError, UsageError
+from qfsdb.messages import say
+from qfsdb.version import __version__
+
+app = group("A workbench for query-focused summarization, with every result in Postgres. Try `qfsdb demo`.")
+
+for command in (
+    jobs.demo,
+    collections.ingest,
+    results.sql,
+    results.results,
+    results.compare,
+    results.explain,
+    results.report,
+    asking.summarize,
+):
+    app.command()(command)
+
+app.add_typer(jobs.app, name="jobs")
+app.add_typer(exchange.import_app, name="import")
+app.add_typer(exchange.export_app, name="export")
+app.add_typer(collections.list_app, name="list")
+app.add_typer(collections.delete_app, name="delete")
+app.add_typer(database.app, name="db")
+app.add_typer(database.resources_app, name="resources")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"qfsdb {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    pass
+
+
+def main() -> None:
+    """Exit status: 0 done, 1 failed, 2 wrong call."""
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # A matrix product must not depend on whether a worker or this process does it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app()
+    except QfsdbError as error:
+        say(f"error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        sys.exit(1)

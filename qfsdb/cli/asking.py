@@ -1,0 +1,57 @@
+"""`summarize`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from qfsdb.cli.collections import Questions, say_skipped
+from qfsdb.errors import UsageError
+from qfsdb.messages import say
+
+
+def summarize(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Text, Markdown, HTML, PDF or DOCX files, or folders of them.")
+    ],
+    question: Annotated[
+        str | None, typer.Option("--question", "-q", metavar="TEXT", help="What to answer.")
+    ] = None,
+    questions: Questions = None,
+    words: Annotated[int, typer.Option(metavar="N", help="The word limit.")] = 250,
+    verbatim: Annotated[bool, typer.Option("--verbatim", help="Rewrite no word.")] = False,
+    train: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Apply the model trained on this collection, fitting it if none is stored."
+        ),
+    ] = None,
+    system: Annotated[
+        str | None, typer.Option(metavar="[EXPERIMENT/]NAME", help="Use this system in place of coverage.")
+    ] = None,
+    format: Annotated[
+        Literal["text", "markdown", "csv", "json"], typer.Option(help="How to print it.")
+    ] = "text",
+) -> None:
+    """Answer a question from your own files, citing the source of each sentence.
+
+    Example: qfsdb summarize reports/ --question "Why was the bridge closed?"
+    """
+    if (question is None) == (questions is None):
+        raise UsageError("give either --question TEXT or --questions FILE")
+
+    import qfsdb
+    from qfsdb.corpora.files import read_questions
+    from qfsdb.report.answers import render_answers
+
+    asked = read_questions(questions) if questions else [question or ""]
+    answers = qfsdb.summarize_many(
+        paths, asked, words=words, verbatim=verbatim, train=train or (), system=system
+    )
+    say_skipped(answers[0].skipped)
+    sys.stdout.write(render_answers(answers, format, as_list=questions is not None))
+    if format == "csv":
+        for answer in answers:
+            for note in answer.notes:
+                say(f"{answer.question}: {note}")

@@ -1,0 +1,87 @@
+"""`db` and `resources`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from qfsdb.cli.common import Yes, confirm, group, tell
+from qfsdb.errors import UsageError
+
+app = group("Manage the database: the embedded one, or the one that QFSDB_URL names.")
+resources_app = group("Manage the models and programs that qfsdb downloads.")
+
+
+@app.command()
+def url() -> None:
+    """Print the database's URL, for psql and other clients. A password is masked."""
+    from qfsdb.store.connection import connect, database_url, own_url, without_password
+
+    if not own_url():
+        with connect():  # so that the URL's user finds the views
+            pass
+    tell(without_password(database_url()))
+
+
+@app.command()
+def stop() -> None:
+    """Stop the embedded server. The next command that needs it starts it again."""
+    from qfsdb.store import embedded
+    from qfsdb.store.connection import own_url
+
+    if own_url():
+        raise UsageError("QFSDB_URL names a server of your own, which qfsdb does not stop")
+    tell("stopped" if embedded.stop() else "not running")
+
+
+@app.command()
+def upgrade() -> None:
+    """Create the schema, or bring it up to this version's."""
+    from qfsdb.store import migrate
+    from qfsdb.store.connection import REVISION, database_url
+
+    found = migrate.upgrade(database_url())
+    tell(f"the schema is {'already' if found == REVISION else 'now'} at revision {REVISION}")
+
+
+@app.command()
+def dump(file: Annotated[Path, typer.Argument(help="Where to write it.")]) -> None:
+    """Write the whole database to a file, corpus text included."""
+    from qfsdb.store import programs
+    from qfsdb.store.connection import database_url
+
+    programs.dump(database_url(), file)
+    tell(f"wrote {file}")
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="What `qfsdb db dump` wrote.")]) -> None:
+    """Load a dump into a database that holds no collection. A dump runs SQL: restore only one that you trust."""
+    from qfsdb.store import backup
+    from qfsdb.store.connection import REVISION, database_url
+
+    revision = backup.restore(database_url(), file)
+    tell(f"restored {file}" + ("; now run `qfsdb db upgrade`" if revision < REVISION else ""))
+
+
+@app.command()
+def reclaim(yes: Yes = False) -> None:
+    """Delete earlier runs, and all text and rows that no collection or experiment uses."""
+    from qfsdb.store import housekeeping
+    from qfsdb.store.connection import connect
+
+    confirm("Delete every run, text and intermediate result that no collection or experiment uses?", yes)
+    with connect() as connection:
+        tell(
+            "reclaimed "
+            + ", ".join(f"{count:,} {kind}" for kind, count in housekeeping.reclaim(connection).items())
+        )
+
+
+@resources_app.command()
+def fetch() -> None:
+    """Download everything into QFSDB_CACHE now, for machines that will have no network."""
+    from qfsdb.resources import fetch_all
+
+    for name, path in fetch_all().items():
+        tell(f"{name}: {path}")

@@ -1,0 +1,120 @@
+"""`demo` and `jobs`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from qfsdb.cli.common import Collection, Experiment, Format, Words, group, show, tell
+from qfsdb.messages import counted, say
+
+if TYPE_CHECKING:
+    from qfsdb.pipeline.running import RunReport
+
+app = group("Fill in what experiments need, and see how far that has got.")
+
+Workers = Annotated[
+    int | None, typer.Option(metavar="N", help="Local worker processes. [default: one a core]")
+]
+
+_FAILURES_SHOWN = 10
+_NEXT = """
+The demo's news and references are invented and model-written. Try next:
+
+  qfsdb compare --collection demo
+  qfsdb explain coverage D0701A --collection demo
+  qfsdb sql "select topic, text from summary_texts where system = 'coverage' limit 1"
+  qfsdb report --collection demo -o report.html
+  qfsdb summarize YOUR_FILES --question "What do they say about ...?"
+  qfsdb ingest YOUR_CORPUS && qfsdb jobs run"""
+
+
+def demo(workers: Workers = None) -> None:
+    """Run the default experiment on a small bundled corpus."""
+    import qfsdb
+    from qfsdb.pipeline.ingesting import ingest_demo
+
+    name = ingest_demo().name
+    finish(qfsdb.run(test=name, workers=workers))
+    show(qfsdb.results(collection=name, experiment="default"))
+    tell(_NEXT)
+
+
+@app.command()
+def run(
+    experiment: Annotated[
+        str, typer.Argument(help="A shipped experiment's name, or a TOML file.")
+    ] = "default",
+    train: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Fit models on this collection; repeat to pool.")
+    ] = None,
+    test: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Summarize this collection. [default: all not trained on]"),
+    ] = None,
+    words: Words = None,
+    name: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Keep the results under this name.")
+    ] = None,
+    workers: Workers = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", envvar="QFSDB_SCHEDULER", help="Use this Dask cluster.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Count the missing jobs, and change nothing.")
+    ] = False,
+) -> None:
+    """Compute what an experiment lacks. Without --train, each collection is cross-validated.
+
+    Example: qfsdb jobs run annotation-grid --train duc2006 --test duc2007
+    """
+    import qfsdb
+
+    report = qfsdb.run(
+        experiment,
+        train=train or (),
+        test=test,
+        words=words,
+        name=name,
+        workers=workers,
+        scheduler=scheduler,
+        dry_run=dry_run,
+    )
+    if dry_run:
+        show(qfsdb.Table(("stage", "missing"), list(report.computed.items())))
+        tell(
+            f"{report.experiment}: {counted(sum(report.computed.values()), 'job')} to do, {report.reused:,} stored"
+        )
+    else:
+        finish(report)
+
+
+def finish(report: "RunReport") -> None:
+    """Prints a run's closing line, and exits with status 1 if a job failed."""
+    for stage, label, error in report.failures[:_FAILURES_SHOWN]:
+        say(f"failed: {stage} ({label}): {error.splitlines()[0]}")
+    computed = sum(report.computed.values())
+    line = f"{report.experiment}: {counted(computed, 'job')} computed in {report.seconds:.1f} s"
+    line += f", {report.reused:,} reused"
+    if not report.failures:
+        tell(line if computed else f"{line}; nothing to do")
+        return
+    tell(f"{line}, {len(report.failures):,} failed, {report.blocked:,} blocked")
+    say("See `qfsdb jobs status`; once the cause is gone, `qfsdb jobs retry` and run again.")
+    raise typer.Exit(1)
+
+
+@app.command()
+def status(experiment: Experiment = None, collection: Collection = None, format: Format = "table") -> None:
+    """Count jobs by stage and state, and show the errors."""
+    from qfsdb.report.inventory import job_status
+
+    show(job_status(experiment=experiment, collection=collection), format)
+
+
+@app.command()
+def retry(experiment: Experiment = None, collection: Collection = None) -> None:
+    """Put failed jobs, and those that they blocked, back in the queue."""
+    from qfsdb.report.inventory import retry
+
+    requeued = retry(experiment=experiment, collection=collection)
+    tell(f"{counted(requeued, 'failed job')} requeued" + ("; `qfsdb jobs run` does them" if requeued else ""))

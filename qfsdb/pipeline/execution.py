@@ -1,0 +1,117 @@
+"""Carrying out a stored plan: choosing workers, and surviving a restart of the database."""
+
+import time
+import uuid
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+
+from qfsdb import resources
+from qfsdb.errors import DatabaseError
+from qfsdb.messages import say
+from qfsdb.pipeline.catalog import Catalog
+from qfsdb.pipeline.progress import progress_bars
+from qfsdb.pipeline.runner import Runner, ThisProcess, Workers
+from qfsdb.pipeline.schedule import Schedule
+from qfsdb.pipeline.versions import versions
+from qfsdb.store import jobs, plans
+from qfsdb.store.connection import Connection, ConnectionLost, explained_errors, open_connection
+from qfsdb.store.records import Job, Plan
+
+_RESTARTS = 5
+_RESTART_SECONDS = 20
+_BYTES_A_WORKER = 1 << 30
+
+_FETCH = {
+    "parse": resources.spacy_model,
+    "statements": resources.spacy_model,
+    "embeddings": resources.embedding_model,
+}
+
+
+@dataclass(frozen=True)
+class Staffing:
+    """With neither `workers` nor `scheduler`, a worker a core, unless the work is small enough to do `here`."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    here: bool = False
+    progress: bool = True
+
+
+def execute(url: str, plan: Plan, catalog: Catalog, staffing: Staffing) -> list[Job]:
+    """Settles every job of the plan, and returns those that were computed for it."""
+    unfinished = [job for job in plan.jobs.values() if job.state != "done"]
+    if not unfinished:
+        return []
+    for restarts_left in reversed(range(_RESTARTS + 1)):
+        try:
+            with open_connection(url) as connection, explained_errors(connection):
+                _attempt(connection, url, plan, catalog, staffing)
+            break
+        except ConnectionLost:
+            if not restarts_left or not _comes_back(url):
+                raise
+            say("lost the database for a moment; going on")
+    return [job for job in unfinished if job.state == "done"]
+
+
+def _attempt(connection: Connection, url: str, plan: Plan, catalog: Catalog, staffing: Staffing) -> None:
+    jobs.register_runner(connection)
+    plans.read_states(connection, plan)
+    schedule = Schedule(plan.jobs.values())
+    jobs.set_blocked(connection, list(plan.jobs.values()))
+    pending = [job for job in plan.jobs.values() if job.state == "pending"]
+    if not pending:
+        return
+    if not staffing.scheduler:
+        for fetch in dict.fromkeys(_FETCH[job.stage] for job in pending if job.stage in _FETCH):
+            fetch()
+    with (
+        _workers(connection, url, pending, catalog, staffing) as workers,
+        progress_bars(pending) if staffing.progress else nullcontext(lambda job: None) as on_settled,
+    ):
+        Runner(connection, schedule, on_settled).run(workers)
+    jobs.refresh_statistics(connection)
+
+
+def _workers(
+    connection: Connection, url: str, pending: Sequence[Job], catalog: Catalog, staffing: Staffing
+) -> AbstractContextManager[Workers]:
+    if staffing.here:
+        return nullcontext(ThisProcess(connection, catalog))
+
+    from qfsdb.pipeline.cluster.tasks import Terms, embedded_place
+
+    terms = Terms(uuid.uuid4().hex, versions(), embedded_place(), (pending[0].id, pending[0].key), catalog)
+    if staffing.scheduler:
+        from qfsdb.pipeline.cluster.dask_workers import existing_cluster
+
+        return existing_cluster(staffing.scheduler, terms, say)
+
+    from qfsdb.pipeline.cluster.local import local_cluster
+
+    return local_cluster(min(staffing.workers or _room_for_workers(connection), len(pending)), url, terms)
+
+
+def _room_for_workers(connection: Connection) -> int:
+    import psutil
+    from dask.system import CPU_COUNT
+
+    return max(
+        1,
+        min(CPU_COUNT, psutil.virtual_memory().total // _BYTES_A_WORKER, jobs.spare_connections(connection)),
+    )
+
+
+def _comes_back(url: str) -> bool:
+    deadline = time.monotonic() + _RESTART_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            open_connection(url).close()
+            return True
+        except DatabaseError as error:
+            if "No such file or directory" in str(error):  # a local server that was stopped took its socket
+                return False
+            time.sleep(0.5)
+    return False

@@ -1,0 +1,76 @@
+"""`ingest`: from files to collections, in one transaction."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from qfsdb.arguments import AnyPath, Paths, as_paths, check_word_limit, checked_name
+from qfsdb.corpora.reading import read_corpora
+from qfsdb.corpora.values import Corpus
+from qfsdb.pipeline.systems import IMPORTED
+from qfsdb.shipped import shipped
+from qfsdb.store.connection import catalog_transaction, connect
+from qfsdb.store.ingest import Saved, save_corpus
+
+
+@dataclass(frozen=True)
+class Ingested:
+    """`outcome` is `stored`, `replaced` or `unchanged`. `skipped` names each part left out, and why."""
+
+    name: str
+    outcome: str
+    format: str
+    words: int
+    topics: int
+    documents: int
+    references: int
+    skipped: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def ingest(
+    paths: Paths,
+    *,
+    name: str | None = None,
+    format: str | None = None,
+    words: int | None = None,
+    replace: bool = False,
+    questions: AnyPath | None = None,
+) -> list[Ingested]:
+    """Stores every collection in `paths`, or none. With `questions`, the paths are documents to ask them of."""
+    check_word_limit(words)
+    if name is not None:
+        checked_name("collection", name)
+    asked = None if questions is None else Path(questions)
+    corpora = read_corpora(as_paths(paths), format=format, name=name, questions=asked)
+    with connect() as connection, catalog_transaction(connection):
+        return [
+            _ingested(each, save_corpus(connection, each, words=words, replace=replace)) for each in corpora
+        ]
+
+
+def _ingested(corpus: Corpus, saved: Saved) -> Ingested:
+    notes = list(corpus.notes)
+    if saved.unbound:
+        cure = (
+            f", and `qfsdb jobs run {IMPORTED}` for imported summaries" if IMPORTED in saved.unbound else ""
+        )
+        notes.append(f"results of {', '.join(saved.unbound)} that used it are gone; run them again{cure}")
+    return Ingested(
+        corpus.name,
+        saved.outcome,
+        corpus.format,
+        saved.words,
+        topics=len(corpus.topics),
+        documents=len(
+            {(document.id, document.text) for topic in corpus.topics for document in topic.documents}
+        ),
+        references=sum(len(topic.references) for topic in corpus.topics),
+        skipped=corpus.skipped,
+        notes=tuple(notes),
+    )
+
+
+def ingest_demo() -> Ingested:
+    """A collection of the user's own that is called `demo` is not replaced."""
+    (demo,) = ingest(shipped("demo"), name="demo")
+    return demo

@@ -1,0 +1,189 @@
+"""`jobs run`: plan an experiment, point its names at the runs, and fill in what is missing."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from qfsdb.arguments import check_word_limit, checked_name
+from qfsdb.errors import UsageError
+from qfsdb.messages import listed, say
+from qfsdb.pipeline.execution import Staffing, execute
+from qfsdb.pipeline.experiments import Experiment, load_experiment
+from qfsdb.pipeline.planner import Outline, Planner
+from qfsdb.pipeline.stages import STAGES
+from qfsdb.pipeline.systems import IMPORTED
+from qfsdb.pipeline.versions import versions
+from qfsdb.store import imports, jobs, plans, runs
+from qfsdb.store.collections import all_collections, require_collection, topic_outlines
+from qfsdb.store.connection import Connection, catalog_transaction, connect, database_url
+from qfsdb.store.records import Plan, StoredCollection
+from qfsdb.store.summaries import summary_notes
+
+
+class Failure(NamedTuple):
+    stage: str
+    label: str
+    error: str
+
+
+@dataclass(frozen=True)
+class RunReport:
+    """`computed` counts jobs by stage; for a dry run, those that are missing. `reused` were stored already."""
+
+    experiment: str
+    computed: dict[str, int]
+    reused: int
+    failures: tuple[Failure, ...]
+    blocked: int
+    notes: tuple[str, ...]
+    seconds: float
+
+
+def run(
+    experiment: str | Path = "default",
+    *,
+    train: str | Sequence[str] = (),
+    test: str | None = None,
+    words: int | None = None,
+    name: str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    dry_run: bool = False,
+    progress: bool = True,
+) -> RunReport:
+    """Runs a shipped experiment or a TOML file, under `name` if one is given.
+
+    With `train`, models are fitted on those collections; without, each collection is cross-validated.
+    Without `test`, every collection is tested that is not trained on. Failed jobs are reported, not raised.
+    """
+    check_word_limit(words)
+    if workers is not None and workers < 1:
+        raise UsageError("there must be at least one worker")
+    if workers and scheduler:
+        raise UsageError("--workers sizes a local cluster, so it does not go with --scheduler")
+    training = sorted({train} if isinstance(train, str) else set(train))
+    if experiment == IMPORTED:
+        if training or words or name:
+            raise UsageError("the imported experiment takes no --train, --words or --as")
+        loaded, staffing = Experiment(IMPORTED, ()), Staffing(here=True, progress=False)
+    else:
+        loaded, staffing = load_experiment(experiment), Staffing(workers, scheduler, progress=progress)
+        loaded = replace(loaded, name=checked_name("experiment", loaded.name if name is None else name))
+        if loaded.name == IMPORTED:
+            raise UsageError(
+                f"the experiment name {IMPORTED!r} is kept for `qfsdb import`; choose another with --as"
+            )
+    return _run(loaded, training, test, words, staffing, dry_run, say if progress else lambda note: None)
+
+
+def outline(connection: Connection, collection: StoredCollection) -> Outline:
+    return Outline(collection, topic_outlines(connection, collection))
+
+
+def failures_of(connection: Connection, plan: Plan) -> tuple[Failure, ...]:
+    failed = [job.id for job in plan.jobs.values() if job.state == "failed"]
+    return tuple(Failure(*row) for row in jobs.errors(connection, failed))
+
+
+def _run(
+    experiment: Experiment,
+    train: Sequence[str],
+    test: str | None,
+    words: int | None,
+    staffing: Staffing,
+    dry_run: bool,
+    tell: Callable[[str], None],
+) -> RunReport:
+    started = time.perf_counter()
+    url = database_url()
+    with connect(url) as connection, catalog_transaction(connection):
+        tested = _tested(connection, train, test)
+        plan = _plan(connection, experiment, train, tested, words)
+        plans.read_states(connection, plan)
+        if not dry_run:
+            plans.save_jobs(connection, plan)
+            plan.notes += _replacements(runs.bind(connection, experiment.name, tested, plan.runs, versions))
+    for note in plan.notes:
+        tell(note)
+    missing = [job for job in plan.jobs.values() if job.state != "done"]
+    computed = Counter(
+        job.stage for job in (missing if dry_run else execute(url, plan, experiment.catalog, staffing))
+    )
+    with connect(url) as connection:
+        failures = failures_of(connection, plan)
+        remarks = _summary_remarks(connection, plan)
+    for note in remarks:
+        tell(note)
+    return RunReport(
+        experiment.name,
+        {stage: computed[stage] for stage in STAGES if computed[stage]},
+        reused=len(plan.jobs) - len(missing),
+        failures=failures,
+        blocked=sum(job.state == "blocked" for job in missing),
+        notes=(*plan.notes, *remarks),
+        seconds=time.perf_counter() - started,
+    )
+
+
+def _tested(connection: Connection, train: Sequence[str], test: str | None) -> list[StoredCollection]:
+    if test is not None:
+        if test in train:
+            raise UsageError(f"cannot train and test on {test}; --test alone cross-validates it")
+        return [require_collection(connection, test)]
+    tested = [each for each in all_collections(connection) if each.name not in train]
+    if not tested:
+        raise UsageError(
+            "there is no collection left to test on; ingest one, or drop --train to cross-validate"
+            if train
+            else "no collection is stored yet: run `qfsdb ingest PATH`, or `qfsdb demo`"
+        )
+    return tested
+
+
+def _plan(
+    connection: Connection,
+    experiment: Experiment,
+    train: Sequence[str],
+    tested: Sequence[StoredCollection],
+    words: int | None,
+) -> Plan:
+    planner = Planner(experiment)
+    training = [outline(connection, require_collection(connection, name)) for name in train]
+    for collection in tested:
+        test = outline(connection, collection)
+        if experiment.name == IMPORTED:
+            for (system, limit), texts in imports.summary_texts(connection, collection).items():
+                planner.add_imported_run(test, system, texts, limit)
+        else:
+            planner.add_runs(test, training, words)
+    return planner.plan
+
+
+def _replacements(replaced: Sequence[tuple[str, str, str, int]]) -> list[str]:
+    systems = defaultdict(list)
+    for system, collection, split, words in replaced:
+        systems[collection, split, words].append(system)
+    return [
+        f"{collection}: replaced the earlier {listed(names)} ({split}, {words} words)"
+        for (collection, split, words), names in systems.items()
+    ]
+
+
+def _summary_remarks(connection: Connection, plan: Plan) -> list[str]:
+    """What summarizers had to say, such as that every sentence tied."""
+    made = [
+        (each, topic.topic, topic.summary.id) for each in plan.runs for topic in each.topics if topic.summary
+    ]
+    notes = summary_notes(connection, [job_id for _, _, job_id in made])
+    places: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = defaultdict(lambda: ({}, {}))
+    for each, topic, job_id in made:
+        for note in notes.get(job_id, ()):
+            systems, topics = places[each.collection.name, note]
+            systems[each.system] = topics[topic] = None
+    return [
+        f"{collection}: {listed(list(systems), 4)} on {listed(list(topics), 4)}: {note}"
+        for (collection, note), (systems, topics) in places.items()
+    ]

@@ -1,0 +1,116 @@
+"""Which jobs go to a worker next. Pure bookkeeping: it touches neither the database nor Dask."""
+
+import heapq
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+from qfsdb.store.records import Job
+
+# Long enough to hide the cost of a task and a transaction, short enough to keep every worker busy to the end.
+_BATCH_SECONDS = 0.3
+# Each job holds a lock, and Postgres has room for about 64 a connection.
+_BATCH_JOBS = 60
+# What a job costs beyond its text, in characters.
+_JOB_SIZE = 300
+_BUSY_SECONDS = 0.25
+
+Kind = tuple[str, ...]
+
+
+def _kind(job: Job) -> Kind:
+    """Jobs of one kind take about the same time for each character."""
+    methods = (
+        value["name"] for value in job.settings.values() if isinstance(value, dict) and "name" in value
+    )
+    return (job.stage, *methods)
+
+
+class Schedule:
+    """Changes each job's `state` as it is settled."""
+
+    def __init__(self, jobs: Iterable[Job]) -> None:
+        self._dependants: dict[Job, list[Job]] = defaultdict(list)
+        self._waiting_for: dict[Job, int] = {}
+        self._ready: dict[Kind, list[tuple[int, int, Job]]] = defaultdict(list)
+        self._postponed: list[tuple[float, Job]] = []
+        self._suspects: set[Job] = set()
+        self._pace: dict[Kind, float] = {}
+        self._largest_batch: Counter[Kind] = Counter()
+        for job in jobs:
+            if job.state in ("pending", "blocked"):
+                self._enter(job)
+
+    @property
+    def remaining(self) -> int:
+        return len(self._waiting_for)
+
+    def next_batch(self, workers: int) -> list[Job]:
+        """Ready jobs of one kind, from the head of the queue. Empty if none is ready."""
+        while self._postponed and self._postponed[0][0] <= time.monotonic():
+            self._push(self._postponed.pop(0)[1])
+        heads = [(ready[0][:2], kind) for kind, ready in self._ready.items() if ready]
+        if not heads:
+            return []
+        kind = min(heads)[1]
+        ready = self._ready[kind]
+        most = min(_BATCH_JOBS, 4 * self._largest_batch[kind], -(-len(ready) // workers))
+        batch = [heapq.heappop(ready)[2]]
+        size = batch[0].size + _JOB_SIZE
+        while ready and len(batch) < most and self._suspects.isdisjoint((batch[0], ready[0][2])):
+            size += ready[0][2].size + _JOB_SIZE
+            if size * self._pace[kind] > _BATCH_SECONDS:
+                break
+            batch.append(heapq.heappop(ready)[2])
+        return batch
+
+    def learn_pace(self, seconds: Mapping[Job, float]) -> None:
+        if seconds:
+            kind = _kind(next(iter(seconds)))
+            self._pace[kind] = sum(seconds.values()) / sum(job.size + _JOB_SIZE for job in seconds)
+            self._largest_batch[kind] = max(self._largest_batch[kind], len(seconds))
+
+    def settle(self, job: Job, state: str) -> list[Job]:
+        """Returns the jobs that this one now blocks."""
+        job.state = state
+        del self._waiting_for[job]
+        blocked = []
+        stack = list(self._dependants[job])
+        while stack:
+            dependant = stack.pop()
+            if dependant not in self._waiting_for:
+                continue
+            if state == "done":
+                self._waiting_for[dependant] -= 1
+                if not self._waiting_for[dependant]:
+                    self._push(dependant)
+            else:
+                dependant.state = "blocked"
+                del self._waiting_for[dependant]
+                blocked.append(dependant)
+                stack += self._dependants[dependant]
+        return blocked
+
+    def postpone(self, job: Job) -> None:
+        """For a job that another runner's worker holds."""
+        self._postponed.append((time.monotonic() + _BUSY_SECONDS, job))
+
+    def retry_alone(self, job: Job) -> None:
+        """For a job whose worker died: alone in a batch, it can be told from the innocent."""
+        self._suspects.add(job)
+        self._push(job)
+
+    def _enter(self, job: Job) -> None:
+        unfinished = [each for each in job.dependencies if each.state != "done"]
+        if any(each.state != "pending" for each in unfinished):
+            job.state = "blocked"
+            return
+        job.state = "pending"
+        self._waiting_for[job] = len(unfinished)
+        for each in unfinished:
+            self._dependants[each].append(job)
+        if not unfinished:
+            self._push(job)
+
+    def _push(self, job: Job) -> None:
+        heapq.heappush(self._ready[_kind(job)], (job.order, job.id, job))

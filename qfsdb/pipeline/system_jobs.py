@@ -1,0 +1,123 @@
+"""The jobs that train a system, apply it and score it."""
+
+from importlib.metadata import version
+from typing import Any
+
+from qfsdb.pipeline.experiments import Experiment
+from qfsdb.pipeline.splits import cross_validation, topic_groups
+from qfsdb.pipeline.systems import System
+from qfsdb.pipeline.topic_jobs import JobMaker, SetJobs, TopicJobs, remembered
+from qfsdb.store.records import Job, Settings, StoredText, StoredTopic
+
+Training = tuple[StoredTopic, ...]
+
+# Many summaries wait for each model, so models go to the head of the queue.
+_FIRST = -1
+
+
+class SystemJobs(JobMaker):
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self.experiment = experiment
+        self._orders: dict[int, int] = {}
+        self._document_sets: dict[int, SetJobs] = {}
+
+    @remembered
+    def of(self, topic: StoredTopic) -> TopicJobs:
+        # Topics that share documents are neighbours in the queue, so that workers read those once.
+        order = self._orders.setdefault(topic.documents.id, len(self._orders))
+        return TopicJobs(self, topic, order, lambda: self._documents(topic, order))
+
+    def can_train(self, system: System, training: Training) -> bool:
+        return len(set(topic_groups(training))) >= (2 if system.candidates else 1)
+
+    def fitted(self, system: System, training: Training, words: int) -> Job | None:
+        """The job that makes the system's model or its choice of candidate, if it needs one."""
+        if system.candidates:
+            return self._choice(system, training, words)
+        return self._model_of(system, training) if system.needs_training else None
+
+    def summary(
+        self, system: System, training: Training, topic: StoredTopic, words: int, **options: Any
+    ) -> Job:
+        jobs = self.of(topic)
+        fitted = self.fitted(system, training, words)
+        inputs: dict[str, Any]
+        if system.candidates:
+            candidates = [self.summary(each, training, topic, words, **options) for each in system.candidates]
+            inputs = {"documents": jobs.documents.job, "choice": fitted, "candidates": candidates}
+        else:
+            inputs = jobs.inputs(system.summarizer.needs) | {
+                "features": [jobs.features(group) for group in system.features],
+                "model": fitted,
+                "matches": jobs.pairs(system.measure, system.against)
+                if system.measure and system.against
+                else None,
+                "references": jobs.references.job if system.sees_references else None,
+            }
+        settings = {"summarizer": system.summarizer.settings, "words": words, **options}
+        return jobs.add("summarize", settings, inputs, f"{system.name} summary")
+
+    def imported_summary(self, system: System, topic: StoredTopic, text: StoredText, words: int) -> Job:
+        settings = {"summarizer": system.summarizer.settings, "words": words, "text": text.key}
+        return self.of(topic).add("summarize", settings, {}, f"{system.name} summary")
+
+    def score(self, system: System, topic: StoredTopic, summary: Job | None, words: int) -> Job:
+        """Without a summary, the references are scored against each other."""
+        settings: Settings = {
+            "references": [text.key for text in topic.references],
+            "scorer": self.experiment.scorer,
+        }
+        if summary is None:
+            settings["words"] = words
+        return self.of(topic).add("evaluate", settings, {"summary": summary}, f"{system.name} scores")
+
+    @remembered
+    def _model_of(self, system: System, training: Training) -> Job:
+        topics = []
+        for topic, group in zip(training, topic_groups(training)):
+            jobs = self.of(topic)
+            if system.trainer:
+                inputs = jobs.inputs(system.trainer.needs or system.summarizer.method.needs)
+                inputs |= {"references": jobs.references.job, "group": group}
+            else:
+                assert system.measure is not None
+                inputs = {"documents": jobs.documents.job, "labels": jobs.labels(system.measure, system.cuts)}
+            topics.append(inputs | {"features": [jobs.features(each) for each in system.features]})
+        role, use = ("trainer", system.trainer) if system.trainer else ("learner", system.learner)
+        assert use is not None
+        settings = {role: use.settings, "seed": self.experiment.seed, "scikit-learn": self._scikit_learn()}
+        size = sum(self.of(topic).documents.size for topic in training)
+        label = f"{system.name} on {len(training)} topics of {training[0].collection}"
+        job = self.add("train", settings, {"topics": topics}, label, size, _FIRST)
+        self.plan.training_topics[job] = list(training)
+        return job
+
+    @remembered
+    def _choice(self, system: System, training: Training, words: int) -> Job:
+        folds = cross_validation(training, self.experiment.folds, self.experiment.seed)
+        scores = [
+            [
+                self.score(candidate, topic, self.summary(candidate, fold.training, topic, words), words)
+                for fold in folds
+                for topic in fold.tests
+            ]
+            for candidate in system.candidates
+        ]
+        settings = {"metric": system.select, "candidates": [each.name for each in system.candidates]}
+        return self.add("choose", settings, {"scores": scores}, system.name, 0, _FIRST)
+
+    @remembered
+    def _scikit_learn(self) -> str:
+        """A model that one minor version saved may not load in another."""
+        return ".".join(version("scikit-learn").split(".")[:2])
+
+    def _documents(self, topic: StoredTopic, order: int) -> SetJobs:
+        documents = topic.documents
+        if documents.id not in self._document_sets:
+            labels = (f"{name} in {topic.collection}" for name in documents.names)
+            label = f"documents of {topic.collection} {topic.name}"
+            self._document_sets[documents.id] = SetJobs(
+                self, documents.texts, labels, label, order, documents.content_key
+            )
+        return self._document_sets[documents.id]

@@ -1,0 +1,34 @@
+"""Makes a learner of a user's function that returns a scikit-learn estimator."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_classifier
+
+from qfsdb.learners.labelled import LabelledTopic
+from qfsdb.text.parsed import Floats, Integers
+
+
+@dataclass(frozen=True)
+class EstimatorLearner:
+    """A regressor learns the continuous labels. A classifier learns the classes, and ranks by expected class."""
+
+    make_estimator: Callable[..., Any]
+
+    def fit(self, topics: Sequence[LabelledTopic], *, seed: int, **parameters: Any) -> Any:
+        estimator = self.make_estimator(**parameters)
+        unseeded = [
+            name
+            for name, value in estimator.get_params().items()
+            if name.endswith("random_state") and value is None
+        ]
+        estimator.set_params(**dict.fromkeys(unseeded, seed))
+        targets = [topic.classes if is_classifier(estimator) else topic.scores for topic in topics]
+        return estimator.fit(np.concatenate([topic.features for topic in topics]), np.concatenate(targets))
+
+    def predict(self, model: Any, features: Floats, bounds: Integers) -> Floats:
+        if hasattr(model, "predict_proba"):
+            return np.asarray(model.predict_proba(features) @ model.classes_)
+        return np.asarray(model.predict(features), dtype=np.float64)

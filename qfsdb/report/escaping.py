@@ -1,0 +1,35 @@
+"""Users' text stays text, wherever it is printed."""
+
+import re
+
+from qfsdb.messages import for_terminal
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
+_LATEX = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "#$%&_{}"},
+        # In braces, or after a row's \\ they would be read as its options.
+        **{mark: f"{{{mark}}}" for mark in "[]*"},
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "\n": " ",
+    }
+)
+
+
+def for_spreadsheet(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    return for_terminal(f"'{text}" if _FORMULA.match(text) else text)
+
+
+def for_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", for_terminal(text)).replace("\n", "<br>")
+
+
+def for_latex(text: str) -> str:
+    return for_terminal(text).translate(_LATEX)

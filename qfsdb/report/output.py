@@ -1,0 +1,28 @@
+"""Writing a result to a file whole or not at all."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from qfsdb.errors import UsageError
+
+
+def write_text(path: Path | None, pieces: Iterable[str]) -> None:
+    """Without a path, to standard output."""
+    if path is None:
+        sys.stdout.writelines(pieces)
+        return
+    if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device cannot be replaced
+        path.write_text("".join(pieces), encoding="utf-8")
+        return
+    destination = Path(os.path.realpath(path))
+    try:
+        with tempfile.TemporaryDirectory(prefix=".qfsdb-", dir=destination.parent) as scratch:
+            staged = Path(scratch) / destination.name
+            with staged.open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(pieces)
+            staged.replace(destination)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None

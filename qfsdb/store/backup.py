@@ -1,0 +1,39 @@
+"""Restoring a dump into a database that holds nothing."""
+
+from pathlib import Path
+
+from qfsdb.errors import DatabaseError, InputError
+from qfsdb.store import programs
+from qfsdb.store.connection import (
+    SCHEMA_LOCK,
+    VERSION_TABLE,
+    explained_errors,
+    open_connection,
+    scalar,
+    stored_revision,
+)
+from qfsdb.store.models import metadata
+
+
+def restore(url: str, file: Path) -> str:
+    """Returns the revision of the restored schema."""
+    with open_connection(url) as connection, explained_errors(connection):
+        # Held throughout, so that no other command creates the schema meanwhile.
+        connection.execute("SELECT pg_advisory_lock(%s, %s)", SCHEMA_LOCK)
+        if stored_revision(connection) is not None:
+            with connection.transaction():
+                connection.execute("LOCK collections")
+                if scalar(connection, "SELECT count(*) FROM collections"):
+                    raise DatabaseError(
+                        "this database already holds collections; restore into an empty one "
+                        "(set QFSDB_HOME to a new folder, or QFSDB_URL to a new database)"
+                    )
+                # Any earlier command made these, and the dump brings its own.
+                connection.execute(
+                    f"DROP TABLE IF EXISTS {', '.join([VERSION_TABLE, *metadata.tables])} CASCADE"
+                )
+        programs.restore(url, file)
+        revision = stored_revision(connection)
+    if revision is None:
+        raise InputError(f"{file} was restored, but it is not a dump of a qfsdb database")
+    return revision
