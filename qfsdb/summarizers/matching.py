@@ -9,7 +9,7 @@ near-duplicates, short sentences and bare punctuation are skipped.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from qfsdb.summarizers.selection import (
     long_enough,
     wording,
 )
-from qfsdb.summarizers.summary import Summary, Task
+from qfsdb.summarizers.summary import Pick, Summary, Task
 from qfsdb.text.parsed import Integers
 from qfsdb.text.tfidf import query_cosines
 
@@ -52,7 +52,7 @@ def summarize(task: Task, *, min_words: int, max_similarity: float, smoothing: b
     if len(candidates) > 1 and not np.ptp(matches[candidates], axis=0).any():
         notes.append(MATCHES_TIED if np.ptp(cosines) else ALL_TIED)
 
-    chosen = []
+    chosen: list[tuple[bool, int, Pick]] = []
     room = task.words
     for column, index in _take_turns(rankings, Redundancy(documents, max_similarity), left_out):
         evidence = (f"match {matches[index, column] + 0:g} with part {column + 1} of the question",)
@@ -72,7 +72,7 @@ def summarize(task: Task, *, min_words: int, max_similarity: float, smoothing: b
 
 
 def _take_turns(
-    rankings: list[Integers], redundancy: Redundancy, left_out: dict[int, str]
+    rankings: Sequence[Integers], redundancy: Redundancy, left_out: dict[int, str]
 ) -> Iterator[tuple[int, int]]:
     """Each ranking's number and its next new sentence, in rotation. Near-duplicates go into `left_out`."""
     turns = deque((column, iter(ranking.tolist())) for column, ranking in enumerate(rankings))

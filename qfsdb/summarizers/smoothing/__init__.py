@@ -7,6 +7,8 @@ Departures: rules over the parse stand in for LingPipe, and our own list of mark
 smooths before it matches; here only the printed sentence changes, which saves a second parse.
 """
 
+from dataclasses import replace
+
 from qfsdb.summarizers.smoothing.dangling import is_dangling
 from qfsdb.summarizers.smoothing.markers import marker_edits
 from qfsdb.summarizers.smoothing.pronouns import substitutions
@@ -26,6 +28,9 @@ def smooth(document: ParsedDocument) -> list[Rewrite]:
 def _rewrite(sentence: Sentence, quoted: list[bool], substitution: Edit | None) -> Rewrite:
     edits = marker_edits(sentence, quoted, substitution)
     if substitution:
+        if any(edit.start == 0 and edit.end == substitution.start for edit in edits):
+            name = substitution.replacement
+            substitution = replace(substitution, replacement=name[0].upper() + name[1:])
         edits = sorted([*edits, substitution], key=lambda edit: edit.start)
     text = sentence.text
     for edit in reversed(edits):

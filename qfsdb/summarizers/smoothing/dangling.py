@@ -1,6 +1,7 @@
 """Whether a sentence opens on a pronoun that nothing in it explains."""
 
-from qfsdb.summarizers.smoothing.people import PRONOUNS, is_person_noun
+from qfsdb.summarizers.smoothing.genders import PRONOUNS
+from qfsdb.summarizers.smoothing.people import is_person_noun
 from qfsdb.summarizers.summary import Edit
 from qfsdb.text.parsed import Sentence
 

@@ -4,60 +4,74 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
+from qfsdb.summarizers.smoothing.genders import GIVEN_NAMES, HE_OR_SHE, PRONOUNS, TITLES_AND_NOUNS
 from qfsdb.text import wordnet
 from qfsdb.text.parsed import Sentence
 
-
-def _table(**groups: str) -> dict[str, str]:
-    return {word: kind for kind, words in groups.items() for word in words.split()}
-
-
-PRONOUNS = _table(he="he him his himself", she="she her hers herself", it="it its", they="they them their")
-HE_OR_SHE = frozenset(["he", "she"])
-GENDERED = _table(
-    he="mr mr. mister sir lord king prince uncle father brother son husband man boy gentleman spokesman dad",
-    she="mrs mrs. ms ms. miss madam madame lady queen princess aunt mother sister daughter wife woman girl "
-    "spokeswoman mom",
-)
 SPEECH_VERBS = frozenset(
     """add admit agree announce answer argue ask cry declare demand exclaim explain grin insist laugh murmur
     mutter nod reply say shout shrug sigh smile snap tell think whisper""".split()  # noqa: SIM905
 )
+_STATED_GENDER = 5  # a title or given name outweighs this many pronouns
 _SOMEONE = frozenset(["someone", "somebody", "other", "one", "another", "figure", "voice", "creature"])
+_INSTITUTIONS = frozenset(
+    """agency association bank co. commission committee company congress corp.
+    council court department group house inc. institute ltd. ministry office
+    parliament party senate service state union university""".split()  # noqa: SIM905
+)
 _NOT_PEOPLE = frozenset(["DATE", "TIME", "GPE", "LOC", "FAC", "EVENT", "LAW", "LANGUAGE"])
 
 
 @lru_cache(maxsize=1 << 16)
 def is_person_noun(lemma: str) -> bool:
-    return lemma in _SOMEONE or lemma in GENDERED or wordnet.is_person(lemma)
+    return lemma in _SOMEONE or lemma in TITLES_AND_NOUNS or wordnet.is_person(lemma)
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A run of proper nouns, from token `first` to its head. `key`, its last word, joins a name's forms."""
+    """A run of proper nouns, from token `first` to its head. `key`, its last word, joins a name's forms.
+
+    `gender` is what its title or given name says.
+    """
 
     first: int
     head: int
     key: str
     has_article: bool
+    gender: str | None
 
 
 def names_in(sentence: Sentence) -> list[Name]:
     names = []
-    tags, deps, words = sentence.tags, sentence.deps, sentence.words
-    for head, tag in enumerate(tags):
+    words, deps = sentence.words, sentence.deps
+    for head, tag in enumerate(sentence.tags):
         if tag != "NNP" or deps[head] == "compound" or not words[head][0].isupper():
             continue
-        first = head
-        while first and deps[first - 1] == "compound" and words[first - 1][0].isupper():
-            first -= 1
-            if first > 1 and words[first - 1] == "-" and words[first - 2][0].isupper():
-                first -= 2
+        first = _start_of_name(sentence, head)
+        has_article = any(deps[each] == "det" and sentence.heads[each] == head for each in range(first))
+        lower = [word.lower() for word in words[first : head + 1]]
+        genders = [TITLES_AND_NOUNS.get(word) or GIVEN_NAMES.get(word) for word in lower[:-1]]
+        gender = next(filter(None, genders), None) if genders else GIVEN_NAMES.get(lower[0])
+        names.append(Name(first, head, lower[-1], has_article, gender))
+    return names
+
+
+def _start_of_name(sentence: Sentence, head: int) -> int:
+    words, first = sentence.words, head
+    while first:
         if first > 1 and words[first - 1] == "-" and words[first - 2][0].isupper():
             first -= 2
-        has_article = any(deps[each] == "det" and sentence.heads[each] == head for each in range(first))
-        names.append(Name(first, head, words[head].lower(), has_article))
-    return names
+        elif sentence.deps[first - 1] == "compound" and words[first - 1][0].isupper():
+            first -= 1
+        else:
+            break
+    # A title comes along (Judge Ann Lee), but not the tail of one (Secretary of State Ann Lee).
+    entities = sentence.entities[first : head + 1]
+    if "B-PERSON" in entities:
+        before = entities.index("B-PERSON")
+        if any(entities[:before]) or words[first - 1 : first] in (["of"], ["for"], ["and"]):
+            return first + before
+    return first
 
 
 class Cast:
@@ -70,10 +84,18 @@ class Cast:
             for name in names[index]:
                 evidence = self._evidence[name.key]
                 evidence["mentions"] += 1
+                evidence["acronym"] += sentence.words[name.head].isupper()
                 evidence[sentence.entities[name.head][2:]] += 1
                 evidence["not first"] += name.head > 0 and sentence.words[name.head - 1][0].isalnum()
-                if name.first < name.head and (gender := GENDERED.get(sentence.words[name.first].lower())):
-                    evidence[gender] += 3
+                if name.gender and name.first < name.head:
+                    evidence[name.gender] += _STATED_GENDER
+                    evidence["titled"] += sentence.words[name.first].lower().rstrip(".") in (
+                        "mr",
+                        "mrs",
+                        "ms",
+                    )
+                elif name.gender and evidence["mentions"] == 1:
+                    evidence[name.gender] += _STATED_GENDER
                 if sentence.deps[name.head] == "nsubj":
                     evidence["speaks"] += sentence.lemmas[sentence.heads[name.head]] in SPEECH_VERBS
                     if len(names[index]) == 1:
@@ -89,7 +111,9 @@ class Cast:
         if key in self._common_words and not evidence["not first"] and evidence["mentions"] < 3:
             return False
         gendered = max(evidence["he"], evidence["she"])
-        return 2 * evidence["PERSON"] > evidence["mentions"] or (evidence["speaks"] > 0 and gendered > 1)
+        return 2 * (evidence["PERSON"] + evidence["titled"]) > evidence["mentions"] or (
+            evidence["speaks"] > 0 and gendered > 1
+        )
 
     def is_organization(self, key: str) -> bool:
         evidence = self._evidence[key]
@@ -99,6 +123,9 @@ class Cast:
         evidence = self._evidence[key]
         if evidence["PERSON"] or evidence["he"] or evidence["she"]:
             return True
+        # Stories' people are often labelled as organizations, but seldom named UN or Council.
+        if self.is_organization(key) and (evidence["acronym"] or key in _INSTITUTIONS):
+            return False
         is_thing = 2 * sum(evidence[label] for label in _NOT_PEOPLE) > evidence["mentions"]
         return bool(evidence["speaks"]) or not is_thing
 
@@ -122,4 +149,4 @@ def _genders_after(name: Name, sentences: list[Sentence]) -> list[str]:
                 words.append(own.words[token])
             break
     words += [each.words[0].lower() for each in following if each.paragraph == own.paragraph]
-    return [PRONOUNS[word] for word in words if PRONOUNS.get(word) in ("he", "she")]
+    return [PRONOUNS[word] for word in words if PRONOUNS.get(word) in HE_OR_SHE]

@@ -1,14 +1,7 @@
 """Who or what else in a sentence a later pronoun could mean."""
 
-from qfsdb.summarizers.smoothing.people import (
-    GENDERED,
-    HE_OR_SHE,
-    PRONOUNS,
-    SPEECH_VERBS,
-    Cast,
-    Name,
-    is_person_noun,
-)
+from qfsdb.summarizers.smoothing.genders import HE_OR_SHE, PRONOUNS, TITLES_AND_NOUNS
+from qfsdb.summarizers.smoothing.people import SPEECH_VERBS, Cast, Name, is_person_noun
 from qfsdb.text.parsed import Sentence
 
 # After these, `him` is as a rule the subject itself: he looked around him.
@@ -33,7 +26,7 @@ def rivals(
         if name.key not in keys and not _describes(sentence, name.head, bearer):
             is_institution = name.has_article and cast.is_organization(name.key)
             if cast.may_be_person(name.key) and not is_institution:
-                found |= _pronouns_of(cast.gender(name.key))
+                found |= _pronouns_of(name.gender or cast.gender(name.key))
             if not cast.is_person(name.key) and sentence.entities[name.head][2:] not in ("DATE", "TIME"):
                 found.add("it")
 
@@ -50,7 +43,7 @@ def rivals(
             if not (dep == "pobj" and sentence.lemmas[sentence.heads[token]] in _AROUND):
                 found.add(PRONOUNS[lower])
         elif tag == "NN" and dep != "compound" and is_person_noun(sentence.lemmas[token]):
-            found |= _pronouns_of(GENDERED.get(sentence.lemmas[token]))
+            found |= _pronouns_of(TITLES_AND_NOUNS.get(sentence.lemmas[token]))
         elif dep == "nsubj" and tag not in ("PRP", "WP", "WDT") and _acts_as_person(sentence, token):
             found |= _pronouns_of(None)
     return found
@@ -63,7 +56,9 @@ def _pronouns_of(gender: str | None) -> set[str]:
 def _describes(sentence: Sentence, token: int, bearer: int | None) -> bool:
     dep, head = sentence.deps[token], sentence.heads[token]
     return bearer is not None and (
-        (dep == "appos" and head == bearer) or (dep == "attr" and head == sentence.heads[bearer])
+        token == bearer
+        or (dep in ("appos", "nmod") and head == bearer)
+        or (dep == "attr" and head == sentence.heads[bearer])
     )
 
 

@@ -21,6 +21,7 @@ _PREAMBLE = re.compile(
 
 
 def clauses(sentence: Phrase) -> Iterator[Phrase]:
+    sentence = _without_hedges(sentence)
     start = 0
     for place, word in enumerate([*sentence, Word("?")]):
         if word.text in ("?", ";"):
@@ -57,6 +58,15 @@ def _is_inverted(words: Phrase) -> bool:
         and words[0].lower in AUXILIARIES
         and words[1].tag.startswith(("NN", "PRP", "DT", "EX"))
     )
+
+
+def _without_hedges(words: Phrase) -> Phrase:
+    """Drops the `, if anything,` of `What, if anything, was done?`."""
+    lower = [word.lower for word in words]
+    for place in range(len(words)):
+        if lower[place : place + 4] in ([",", "if", "any", ","], [",", "if", "anything", ","]):
+            return words[:place] + words[place + 4 :]
+    return words
 
 
 def _without_preamble(words: Phrase) -> Phrase:

@@ -12,7 +12,7 @@ from qfsdb.text.reformulation.words import ANSWER, AUXILIARIES, Phrase, phrase, 
 _FILLER = re.compile(
     r"(?:(?:me|us|out|briefly|also|in detail|on|about) )*"
     r"(?:(?:(?:an?|any|some|more|specific|general|brief|detailed|background|the) )*"
-    r"(?:information|info|details|data|facts|description|descriptions|overview|summary|account|list) "
+    r"(?:background|information|info|details|data|facts|descriptions?|overview|summary|account|list) "
     r"(?:on|about|of|regarding|concerning|as to) )?"
 )
 _WISH = re.compile(

@@ -13,9 +13,9 @@ _KINDS = {
 # Nouns that name the kind of answer wanted. What is talked about comes after them: the effects of acid rain.
 _ASPECTS = word_set(
     """advantage aspect benefit cause characteristic consequence description detail development difference
-    disadvantage discussion drawback effect example extent factor feature history impact importance information kind
-    meaning nature plot purpose reason relationship result role significance sort status story trait type
-    use way"""
+    disadvantage discussion drawback effect example extent factor feature history impact importance
+    information kind meaning nature plot purpose reason relationship result role significance setting sort
+    status story trait type use way"""
 )
 _IN_NOUN_PHRASES = ("NN", "JJ", "DT", "CD", "POS", "HYPH", "PRP$")
 
@@ -57,7 +57,9 @@ class Antecedents:
 
 def _kinds_of(words: Phrase) -> tuple[str, ...]:
     if is_plural(words):
-        return ("plural",)
+        # The tagger takes a surname like Fownes for a plural.
+        is_name = all(word.tag.startswith("NNP") for word in words)
+        return ("plural", "person") if is_name else ("plural",)
     return ("person", "thing") if words[-1].text[0].isupper() else ("thing",)
 
 
@@ -86,7 +88,7 @@ def _noun_phrases(clause: Phrase) -> list[Phrase]:
     for run in map(trimmed, runs):
         while run and not (run[-1].is_noun or run[-1].text[0].isupper()):
             run = run[:-1]
-        if run and run[-1].lemma in _ASPECTS:
+        if run and run[-1].lemma.partition("(")[0] in _ASPECTS:
             run = run[: next((at for at, word in enumerate(run) if word.tag == "POS"), 0)]
         if run and not any(word.tag.startswith("PRP") for word in run):
             phrases.append(run)

@@ -39,7 +39,9 @@ def wh_statement(words: Phrase, previous: Phrase, *, embedded: bool) -> Phrase:
     if not after:
         return _follow_up(wh, preposition, previous)
     if after[0].lower == "about" and len(after) > 1:
-        return answer_is(after[1:])
+        if not any(word.lower in AUXILIARIES for word in after):
+            return answer_is(after[1:])
+        after = [Word("thing", "NN"), *after]
     if after[0].lower in ("else", "exactly"):
         after = after[1:] or after
     if wh == "how" and _is_degree(after):
@@ -131,7 +133,7 @@ def _has_gap(clause: Clause) -> bool:
     """`What is Ann building` and `What is it made of`, unlike `What is the role played by Ann`."""
     if clause.is_copular:
         stranded = _stranded(clause.rest)
-        return stranded is not None and clause.rest[stranded].lower != "like"
+        return stranded == len(clause.rest) - 1 and clause.rest[-1].lower != "like"
     is_named = clause.subject[-1].tag in ("NNP", "PRP") and len(clause.subject) < 4
     is_progressive = clause.verbs[-1].tag == "VBG" and clause.verbs[0].head == clause.verbs[-1].index
     return is_named or is_progressive or _stranded(clause.rest) is not None
@@ -175,7 +177,9 @@ def _is_inverted(words: Phrase) -> bool:
     first = after[0]
     modifies = len(after) > 1 and (after[1].is_noun or after[1].tag in ("JJ", "HYPH"))
     if auxiliary.lower in BE:
-        is_predicate = first.is_verb or first.is_preposition or first.tag.startswith("JJ")
+        # The tagger takes rare nouns, like gout, for adjectives and verbs.
+        is_known = bool(wordnet.senses(first.lower, "ADJ") or wordnet.is_verb(first.lemma))
+        is_predicate = first.is_preposition or (is_known and first.tag.startswith(("JJ", "VB")))
         return not is_predicate or (modifies and first.dep in ("amod", "compound", "nmod"))
     if first.tag == "VB" and not wordnet.is_verb(first.lower):
         return len(after) > 1

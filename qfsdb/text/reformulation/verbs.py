@@ -57,7 +57,7 @@ def uninvert(words: Phrase) -> Clause:
         end = _end_of_subject(after)
         return Clause(after[:end], [auxiliary], [*negation, *spaced(after[end:])])
     start = verb
-    while start > 1 and after[start - 1].tag == "RB":
+    while start > 1 and (after[start - 1].tag == "RB" or after[start - 1].lower in ("being", "been")):
         start -= 1
     end = verb + 1
     while end < len(after) and after[end - 1].lemma in ("be", "have") and after[end].tag in ("VBN", "VBG"):
@@ -84,11 +84,17 @@ def main_verb(auxiliary: Word, after: Phrase) -> int | None:
             for place in places
             if after[place].tag in ("VBN", "VBD", "VBG") and after[place].dep not in ("amod", "compound")
         ]
+        if auxiliary.lower in HAVE and not participles:
+            participles = [place for place in places if after[place].tag in ("VBN", "VBD")]
         parsed = [place for place in participles if after[place].index == auxiliary.head]
         return next(iter(parsed or participles), None)
+    if not any(_may_be_verb(after[place]) for place in places):
+        places = [place for place in range(1, len(after)) if after[place - 1].tag == "JJ"]
     tagged = [place for place in places if after[place].tag in ("VB", "VBP")]
     possible = [place for place in places if after[place].text.islower() and _may_be_verb(after[place])]
     parsed = [place for place in possible if after[place].index == auxiliary.head]
+    # A participle is the verb only when the asker slipped: `what did they discussed`.
+    possible = [place for place in possible if after[place].tag != "VBN"] or possible
     # Of nouns in a row, as in `did the project team plan`, the verb is the last.
     last = [place for place in possible if place + 1 not in possible]
     return next(iter(tagged or parsed or last), None)
@@ -113,7 +119,7 @@ def _after_subject(auxiliary: Word, words: Phrase) -> Iterator[int]:
 
 
 def _may_be_verb(word: Word) -> bool:
-    return word.tag in ("VBD", "VBZ") or (not word.is_preposition and wordnet.is_verb(word.lower))
+    return word.tag in ("VBD", "VBZ", "VBN") or (not word.is_preposition and wordnet.is_verb(word.lower))
 
 
 def _end_of_subject(words: Phrase) -> int:

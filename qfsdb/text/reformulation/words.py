@@ -72,7 +72,9 @@ def words_of(sentence: Sentence) -> Phrase:
         elif plain == "not":
             joined = False
         lemma, dep, head = sentence.lemmas[index], sentence.deps[index], sentence.heads[index]
-        words.append(Word(text.replace(ANSWER, "answer"), tag, lemma, dep, index, head, joined))
+        if ANSWER in sentence.text:  # typed by the asker, it must not pass for ours
+            text = text.replace("ANSWER", "answer")
+        words.append(Word(text, tag, lemma, dep, index, head, joined))
     return words
 
 

@@ -1,0 +1,119 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from qfsdb.text.reformulation import ANSWER, statements
+from tests.texts import topic
+
+
+def stated(question, title=""):
+    return [each.text.replace(ANSWER, "*") for each in statements(topic(question, title=title)).sentences]
+
+
+def test_the_papers_examples():
+    assert stated("What is the World Bank?") == ["The World Bank is *"]
+    assert stated("What hydroelectric projects are planned?") == [
+        "the hydroelectric projects that are planned are *"
+    ]
+    assert stated("What problems are associated with them?") == [
+        "the problems that are associated with them are *"
+    ]
+
+
+CASES = """
+Who's Edith? > Edith is *
+Who built the dam? > * built the dam
+What treats herpes simplex? > * treats herpes simplex
+What can cure vitiligo? > * can cure vitiligo
+What can diabetic neuropathy lead to? > diabetic neuropathy can lead to *
+What did the team think of the design? > the team thought * of the design
+What did the group discussed about the cost? > the group discussed * about the cost
+What did the team decide to build? > the team decided to build *
+What is the dam made of? > the dam is made of *
+What is the relationship like between Ann and Bo? > The relationship between Ann and Bo is *
+What issues did farmers face? > the issues that farmers faced are *
+Which treatment is best for gout? > the treatment that is best for gout is *
+Whose plan did the council adopt? > the council adopted *'s plan
+In what countries are dams being built? > the countries in which dams are being built are *
+Where does the story take place? > the story takes place in *
+Why did the council stop the work? > the council stopped the work because *
+Why didn't the dam hold? > the dam did not hold because *
+How has the ban affected elephants? > the ban has affected elephants by *
+What, if anything, has the UN done? > the UN has done *
+What are the causes of, and cures for, gout? > The causes of, and cures for, gout are *
+How does a turbine work? > a turbine works by *
+How effective is the vaccine? > the vaccine is * effective
+How many turbines have been built? > * turbines have been built
+How many dams did China build? > China built * dams
+How much did the dam cost? > the dam cost *
+By how much is world population projected to grow? > world population is projected to grow by *
+Is the drug safe for children? > the drug is safe for children: *
+Is there a cure for gout? > there is a cure for gout: *
+Did the engineers agree about the cost? > the engineers agreed about the cost: *
+When discussing costs, what did Ann suggest? > Ann suggested *, when discussing costs
+When and where did the strike begin? > the strike began at * > the strike began in *
+What did Ann propose and why? > Ann proposed * > Ann proposed something because *
+meniscus tear > meniscus tear is *
+Describe the setting of the story > the setting of the story is *
+Summarize the discussion about costs. > the discussion about costs is *
+Discuss conditions on remote islands. > conditions on remote islands are *
+Name countries that export rice. > countries that export rice are *
+Identify and describe types of fraud. > types of fraud are *
+Also include information on recent floods. > recent floods are *
+Explain why the dam burst. > the dam burst because *
+Explain how vaccines work and whether they are safe. > vaccines work by * > vaccines are safe: *
+Describe the dam and explain who paid for the work. > the dam is * > * paid for the work
+Could you give me information on sarcoidosis? > sarcoidosis is *
+I would like to know the causes of gout. > the causes of gout are *
+List recent floods. Details of the damage are also of interest. > recent floods are * > the damage is *
+List recent floods. Do not include storms. > recent floods are *
+State laws vary. List penalties for speeding. > penalties for speeding are *
+The dam burst in May. > The dam burst in May: *
+Who is Ann Lee and what happens to her? > Ann Lee is * > * happens to Ann Lee
+Who is Humphrey Fownes, and what are his traits? > Humphrey Fownes is * > Humphrey Fownes's traits are *
+Wind farms are spreading. What are their drawbacks? > Wind farms' drawbacks are *
+What is gout? Is it safe to run? > gout is * > it is safe to run: *
+Who is Ann? How did Bo lose his job? > Ann is * > Bo lost his job by *
+"""
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines())
+def test_forms(case):
+    question, *expected = case.split(" > ")
+    assert stated(question) == expected
+
+
+def test_a_pronoun_can_mean_the_title():
+    assert stated("Where are they built?", title="tidal barrages") == ["tidal barrages are built in *"]
+
+
+def test_a_question_without_words_falls_back_on_the_title():
+    assert stated("?", title="tidal barrages") == ["tidal barrages are *"]
+    assert stated(". . .") == ["*"]
+
+
+def test_a_statement_knows_its_sentence():
+    question = "Dams are costly. Who builds dams and who pays? Describe the risks."
+    assert [each.paragraph for each in statements(topic(question)).sentences] == [1, 1, 2]
+
+
+WORDS = f"""what who whose why how when many much is did can has not of in to and , ? ; " the dam dams it her
+they built Describe include whether like about there Ann 's else {ANSWER}"""
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=8))
+def test_any_words_give_trees_with_one_answer_leaf(words):
+    found = statements(topic(" ".join(words))).sentences
+    assert found
+    for statement in found:
+        heads = statement.heads
+        assert statement.text.count(ANSWER) == 1
+        (answer,) = [token for token, word in enumerate(statement.words) if word == ANSWER]
+        assert answer not in heads or len(heads) == 1
+        (root,) = [token for token, head in enumerate(heads) if token == head]
+        for token, (word, start) in enumerate(zip(statement.words, statement.starts, strict=True)):
+            assert statement.text.startswith(word, start)
+            for _ in heads:
+                token = heads[token]
+            assert token == root
