@@ -21,7 +21,7 @@ LEARNERS = {
     "bagging": Method(
         "qfsdb.learners.bagging",
         {
-            "trees": Parameter(25, at_least=1),
+            "trees": Parameter(40, at_least=1),
             "bag": Parameter(4000, at_least=1),
             "min_leaf": Parameter(40, at_least=1),
             **_SAMPLE,
@@ -31,7 +31,7 @@ LEARNERS = {
         "qfsdb.learners.gp",
         {
             "inducing_points": Parameter(256, at_least=1, at_most=4000),
-            "length_scale": Parameter(1.5, above=0),
+            "length_scale": Parameter(3.0, above=0),
             "noise": Parameter(10.0, above=0),
             **_SAMPLE,
         },
@@ -43,8 +43,8 @@ LEARNERS = {
     "harmonic": Method(
         "qfsdb.learners.harmonic",
         {
-            "labelled_neighbours": Parameter(50, at_least=1),
-            "neighbours": Parameter(10, at_least=1),
+            "labelled_neighbours": Parameter(100, at_least=1),
+            "neighbours": Parameter(30, at_least=1),
             "width": Parameter(1.0, above=0),
             "max_sentences": Parameter(8000, at_least=1),
         },

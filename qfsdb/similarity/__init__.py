@@ -17,8 +17,9 @@ class Measure(Method):
     is_distance: bool = False
 
 
-# The quantiles within a topic that divide label scores into five classes.
-CUTS = (0.4, 0.7, 0.9, 0.97)
+# The quantiles within a topic that divide label scores into five classes. Few sentences fit a summary,
+# so the upper classes are narrow.
+CUTS = (0.7, 0.85, 0.95, 0.98)
 
 MEASURES = {
     "tfidf": Measure("qfsdb.similarity.tfidf:score"),
