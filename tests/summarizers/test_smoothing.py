@@ -87,6 +87,7 @@ def test_a_pronoun_takes_the_name_from_an_earlier_sentence(before, sentence, exp
         "John Smith was shot. Police chief Tom Reed said the inquiry was continuing. He was taken away.",
         "John Smith was shot on Friday.\nTom Reed said he died at the scene.\nHe was 45.",
         "John Smith was arrested on Monday. Judge Tom Reed set bail. He faces ten years.",
+        "John Smith turned away. Peter Hale and Mary Dunn followed. They reached the dam.",
         "Acme Corp. built a dam. It burst in May.",
         "Peter Hale and Mary Dunn built two dams. They burst in May.",
         "Paris is on the Seine. He was late.",

@@ -41,6 +41,11 @@ Why didn't the dam hold? > the dam did not hold because *
 How has the ban affected elephants? > the ban has affected elephants by *
 What, if anything, has the UN done? > the UN has done *
 What are the causes of, and cures for, gout? > The causes of, and cures for, gout are *
+How does Sam feel about his job? > Sam feels * about his job
+What are the Terrans doing on Mars? > the Terrans are doing * on Mars
+Describe what Sam Burnett does for a living. > what Sam Burnett does for a living is *
+Compare and contrast coal and wind. > the comparison of coal and wind is *
+Who are the Gool, and what do they want? > The Gool are * > the Gool want *
 How does a turbine work? > a turbine works by *
 How effective is the vaccine? > the vaccine is * effective
 How many turbines have been built? > * turbines have been built

@@ -14,23 +14,21 @@ _RAISING = frozenset(["seem", "appear", "turn", "happen", "look", "take", "occur
 
 def is_dangling(sentence: Sentence, substitution: Edit | None) -> bool:
     explained: set[str] = set()
-    words = 0
-    for token, word in enumerate(sentence.words):
-        kind, tag = PRONOUNS.get(word.lower()), sentence.tags[token]
-        if kind and tag.startswith("PRP"):
-            if substitution and substitution.start == sentence.starts[token]:
-                explained.add(kind)
-            elif kind not in explained and not (kind == "it" and is_pleonastic(sentence, token)):
-                return not _points_forward(sentence, token, kind)
-        elif word.lower() not in PRONOUNS and not _is_object_of_opening_phrase(sentence, token):
-            explained.update(_kinds(sentence, token))
-        words += word[0].isalnum()
-        if words == _OPENING_WORDS:
+    for token, tag in enumerate(sentence.tags):
+        if tag not in ("PRP", "PRP$") or not (kind := PRONOUNS.get(sentence.words[token].lower())):
+            continue
+        if sum(word[0].isalnum() for word in sentence.words[:token]) >= _OPENING_WORDS:
             break
+        if substitution and substitution.start == sentence.starts[token]:
+            explained.add(kind)
+        elif not (
+            kind in explained or _is_pleonastic(sentence, token) or _points_back(sentence, token, kind)
+        ):
+            return not _points_forward(sentence, token, kind)
     return False
 
 
-def is_pleonastic(sentence: Sentence, token: int) -> bool:
+def _is_pleonastic(sentence: Sentence, token: int) -> bool:
     """`It` that stands for nothing, or for a clause to come: it rained, it is clear that."""
     if sentence.words[token].lower() != "it" or not sentence.deps[token].startswith(("nsubj", "expl")):
         return False
@@ -50,6 +48,13 @@ def is_pleonastic(sentence: Sentence, token: int) -> bool:
             if dep == "ccomp" or (dep == "xcomp" and not is_passive and (complements or lemma != "seem")):
                 return True
     return False
+
+
+def _points_back(sentence: Sentence, token: int, kind: str) -> bool:
+    return any(
+        kind in _kinds(sentence, earlier) and not _is_object_of_opening_phrase(sentence, earlier)
+        for earlier in range(token)
+    )
 
 
 def _kinds(sentence: Sentence, token: int) -> tuple[str, ...]:

@@ -82,7 +82,7 @@ def named_focus(sentence: Sentence, subject: int, names: list[Name], cast: Cast)
             return None
         if not (_is_whole(sentence, partner) and cast.is_person(name.key) and cast.is_person(partner.key)):
             return None
-        last, kinds = partner.head, {"they"}
+        last, kinds, gender = partner.head, {"they"}, None
     elif cast.is_person(name.key):
         kinds = set(HE_OR_SHE if gender is None else HE_OR_SHE & {gender})
     elif cast.is_organization(name.key):

@@ -40,7 +40,7 @@ def substitutions(sentences: list[Sentence], quoted: list[list[bool]]) -> Iterat
             _weigh_against(focus, sentence, narration, subject, recent, cast)
         elif focus:
             focus.pass_over(sentence, narration, pronoun)
-        if focus:
+        if focus and focus.kinds:
             bearer = subject if named or pronoun == subject else None
             focus.kinds -= rivals(sentence, narration, names, focus.keys, bearer, cast)
             focus.in_dialogue |= any(flags)
@@ -64,12 +64,15 @@ def _weigh_against(
         sentence.deps[token] == "ccomp" for token in narration
     )
     for earlier, tokens, names in recent:
-        contested = rivals(earlier, tokens, names, focus.keys, None, cast) & HE_OR_SHE
+        is_news = is_source or any(earlier.deps[token] == "nsubjpass" for token in tokens)
+        if not focus.kinds or (focus.knows_gender and not is_news):
+            continue
+        contested = rivals(earlier, tokens, names, focus.keys, None, cast) - {"it"}
         if not focus.knows_gender:
+            # Nothing says that Lee is a he, nor that `they` leaves out the one from before.
             focus.kinds -= contested
         # News returns from its source to the one it happened to: Hale was shot. Lee said so. He died.
-        if is_source or any(earlier.deps[token] == "nsubjpass" for token in tokens):
-            focus.only_speaking |= contested
+        focus.only_speaking |= contested
 
 
 def _main_subject(sentence: Sentence, narration: list[int]) -> int | None:

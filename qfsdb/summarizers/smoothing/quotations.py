@@ -52,7 +52,10 @@ def _double_marks(text: str) -> Iterator[tuple[re.Match[str], str]]:
 
 
 def _single_marks(text: str) -> Iterator[tuple[re.Match[str], str]]:
-    return ((mark, str(mark.lastgroup)) for mark in _SINGLE.finditer(text))
+    # Finding the character first is many times quicker than trying the look-behinds at every place.
+    for character in re.finditer("[`‘'’]", text):
+        if mark := _SINGLE.match(text, character.start()):
+            yield mark, str(mark.lastgroup)
 
 
 def _spans(marks: Iterator[tuple[re.Match[str], str]], line_ends: list[int]) -> Iterator[tuple[int, int]]:

@@ -6,6 +6,7 @@ from qfsdb.text.parsed import Sentence
 
 # After these, `him` is as a rule the subject itself: he looked around him.
 _AROUND = frozenset(["around", "behind", "before", "beneath", "within"])
+_NEVER_RIVALS = frozenset(["DT", "IN", "TO", "CC", "JJ", "RB", "RP", "MD", "VB", "VBD", "VBG", "VBN"])
 
 
 def rivals(
@@ -32,6 +33,8 @@ def rivals(
 
     for token in narration:
         word, tag, dep = sentence.words[token], sentence.tags[token], sentence.deps[token]
+        if tag in _NEVER_RIVALS and word.islower() and dep != "nsubj":
+            continue
         lower = word.lower()
         if token in in_names or lower in keys or _describes(sentence, token, bearer):
             continue

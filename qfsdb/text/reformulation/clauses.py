@@ -103,7 +103,7 @@ def _conjuncts(words: Phrase) -> Iterator[Phrase]:
         return
     parts: list[Phrase] = [[]]
     for place, word in enumerate(words):
-        if word.lower in ("and", "or", "but", ",") and trimmed(parts[-1]):
+        if word.lower in ("and", "or", "but", ",", "/") and trimmed(parts[-1]):
             rest = _without_preamble(trimmed(words[place + 1 :]))
             if _starts_another(parts[-1], word, rest):
                 parts.append([])

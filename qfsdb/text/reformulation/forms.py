@@ -11,7 +11,7 @@ from qfsdb.text.reformulation.words import ANSWER, AUXILIARIES, Phrase, phrase, 
 # Words between a request's verb and what it asks about.
 _FILLER = re.compile(
     r"(?:(?:me|us|out|briefly|also|in detail|on|about) )*"
-    r"(?:(?:(?:an?|any|some|more|specific|general|brief|detailed|background|the) )*"
+    r"(?:(?:(?:an?|any|some|more|specific|general|brief|complete|detailed|background|the) )*"
     r"(?:background|information|info|details|data|facts|descriptions?|overview|summary|account|list) "
     r"(?:on|about|of|regarding|concerning|as to) )?"
 )
@@ -36,6 +36,12 @@ def reformulate(words: Phrase, previous: Phrase, *, is_question: bool) -> Phrase
         return None if is_subordinate else wh_statement(words, previous, embedded=False)
     if words[0].lower in AUXILIARIES and len(words) > 1:
         return _whether(uninvert(words).words)
+    if (
+        words[0].lower in ("compare", "contrast")
+        and is_imperative(words)
+        and question_word(words[1:]) is None
+    ):
+        return answer_is([*phrase("the comparison of"), *words[1:]], "is")
     if is_imperative(words) or words[0].lower == "whether":
         return _request(words[is_imperative(words) :], previous)
     if match := _WISH.match(text):

@@ -52,7 +52,11 @@ class Antecedents:
             moved = spaced([replace(word, index=-1, head=-2, dep="compound") for word in words])
             if moved[0].tag == "DT":
                 moved[0] = replace(moved[0], text=moved[0].lower)
-            self._latest.update(dict.fromkeys(_kinds_of(words), moved))
+            # In `Who are the Qornt`, only the verb shows the number.
+            follows_are = any(
+                word.lower in ("are", "were") for word in clause if word.index == words[0].index - 1
+            )
+            self._latest.update(dict.fromkeys(("plural",) if follows_are else _kinds_of(words), moved))
 
 
 def _kinds_of(words: Phrase) -> tuple[str, ...]:
@@ -78,7 +82,8 @@ def _noun_phrases(clause: Phrase) -> list[Phrase]:
     runs: list[Phrase] = [[]]
     words = clause[is_imperative(clause) :]
     for word, following in zip(words, [*words[1:], Word("")]):
-        is_inside = word.tag.startswith(_IN_NOUN_PHRASES) or word.dep in ("amod", "compound")
+        is_name = word.index > 0 and word.text.istitle() and not word.is_verb
+        is_inside = is_name or word.tag.startswith(_IN_NOUN_PHRASES) or word.dep in ("amod", "compound")
         joins = word.lower == "and" and bool(runs[-1]) and following.tag == runs[-1][-1].tag
         if (is_inside or joins or word.dep == "nsubj") and word.lower not in (*WH_WORDS, "many", "much"):
             runs[-1].append(word)

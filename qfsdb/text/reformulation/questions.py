@@ -22,7 +22,7 @@ from qfsdb.text.reformulation.words import (
 )
 
 _LINKS = {"why": "because", "how": "by", "when": "at", "where": "in"}
-_SUBORDINATORS = word_set("when while if because after before during in throughout at , and")
+_SUBORDINATORS = word_set("as when while if because after before during in throughout at , and")
 _TAKE_CLAUSES = word_set("think say believe suggest feel expect hope")
 
 
@@ -70,6 +70,8 @@ def _circumstance(wh: str, after: Phrase, embedded: bool) -> Phrase:
     clause = uninvert(after)
     if wh == "how" and clause.is_copular and not any(word.tag == "JJ" for word in clause.rest[:2]):
         return answer_is([*clause.subject, *clause.rest], " ".join(word.text for word in clause.verbs))
+    if wh == "how" and clause.verbs[-1].lemma in ("feel", "look", "seem"):
+        return [*clause.subject, *clause.verbs, Word(ANSWER), *clause.rest]
     is_stranded = wh == "where" and clause.words[-1].lower in ("from", "to", "at")
     return [*clause.words, *phrase(ANSWER if is_stranded else f"{_LINKS[wh]} {ANSWER}")]
 
@@ -135,7 +137,8 @@ def _has_gap(clause: Clause) -> bool:
         stranded = _stranded(clause.rest)
         return stranded == len(clause.rest) - 1 and clause.rest[-1].lower != "like"
     is_named = clause.subject[-1].tag in ("NNP", "PRP") and len(clause.subject) < 4
-    is_progressive = clause.verbs[-1].tag == "VBG" and clause.verbs[0].head == clause.verbs[-1].index
+    verb = clause.verbs[-1]
+    is_progressive = verb.lower == "doing" or (verb.tag == "VBG" and clause.verbs[0].head == verb.index)
     return is_named or is_progressive or _stranded(clause.rest) is not None
 
 
@@ -207,7 +210,8 @@ def _end_of_noun(after: Phrase) -> int:
     for place, word in enumerate(after[1:], 1):
         starts_subject = word.tag in ("PRP", "DT", "PRP$") and after[place - 1].is_noun
         if word.is_finite or starts_subject or (word.lower == "to" and word.dep == "aux"):
-            return 0 if after[0].tag == "NNP" and place == 1 and word.lower not in BE else place
+            is_subject = all(each.tag == "NNP" for each in after[:place]) and word.lower not in BE
+            return 0 if is_subject else place
     # No verb was tagged. In `What treats herpes` it is the first word; in `What drugs treat it`, the second.
     if after[0].lower.endswith("s") and len(after) > 1:
         return int(after[1].is_verb)
