@@ -51,7 +51,7 @@ def fit(
         value = log_partition - parameters @ observed + parameters @ parameters / (2 * C)
         slope = np.append(features.T @ marginals, step_counts) - observed + parameters / C
         rows = slope.reshape(width + count, count)
-        return value / len(labels), np.append(whitening.T @ rows[:width], rows[width:]) / len(labels)
+        return float(value) / len(labels), np.append(whitening.T @ rows[:width], rows[width:]) / len(labels)
 
     start = np.zeros((width + count) * count)
     options = {"maxiter": iterations, "gtol": 1e-4}
