@@ -1,5 +1,6 @@
 """What a learner is fitted on, and what comes of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,14 +34,17 @@ class FittedLearner:
             return np.zeros(0)
         return np.asarray(self.learner.load().predict(self.model, features, bounds), dtype=np.float64)
 
-    def contributions(self, features: Floats, bounds: Integers, index: int) -> Floats:
-        """For each feature, what sentence `index` would lose if its value were the topic's mean."""
-        score = self.predict(features, bounds)[index]
-        means = features.mean(axis=0, dtype=np.float64).astype(features.dtype)
+    def contributions(self, features: Floats, bounds: Integers, indexes: Sequence[int]) -> Floats:
+        """For each of these sentences and each feature, what it would lose if its value were the topic's mean.
+
+        The sentences are altered together, which matters only to learners that look at neighbours.
+        """
+        rows = list(indexes)
+        scores = self.predict(features, bounds)[rows]
         altered = features.copy()
-        losses = np.zeros(len(means))
-        for column in np.flatnonzero(features[index] != means):
-            altered[index, column] = means[column]
-            losses[column] = score - self.predict(altered, bounds)[index]
-            altered[index, column] = features[index, column]
+        losses = np.zeros((len(rows), features.shape[1]))
+        for column, mean in enumerate(features.mean(axis=0, dtype=np.float64)):
+            altered[rows, column] = mean
+            losses[:, column] = scores - self.predict(altered, bounds)[rows]
+            altered[rows, column] = features[rows, column]
         return losses

@@ -95,7 +95,7 @@ def test_no_training_sentence_is_an_error(name, topics):
 
 def test_contributions_of_a_linear_model_add_up_to_its_lead_over_the_mean():
     fitted, best = fit("svr"), TEST.scores.argmax()
-    contributions = fitted.contributions(TEST.features, TEST.bounds, best)
+    contributions, _ = fitted.contributions(TEST.features, TEST.bounds, [best, 0])
     assert contributions.sum() == pytest.approx(predict(fitted)[best] - predict(fitted).mean(), abs=1e-5)
     assert contributions.argmax() == 0 and contributions[3] == 0
 
