@@ -26,6 +26,14 @@ SELECTION = {
     "smoothing": Parameter(False),
 }
 
+COVERAGE = {
+    **SELECTION,
+    "smoothing": Parameter(True),
+    "candidates": Parameter(60, at_least=1, at_most=2000),
+    "compression": Parameter(0.15, above=0),
+}
+COVERAGE_FEATURES = ("style", "relevance", "embedding")
+
 SUMMARIZERS = {
     "lead": Summarizer("qfsdb.summarizers.baselines:lead", SELECTION),
     "random": Summarizer(
@@ -46,5 +54,35 @@ SUMMARIZERS = {
             "smoothing": Parameter(True),
             "fill": Parameter(True),
         },
+    ),
+    "biased-lexrank": Summarizer(
+        "qfsdb.summarizers.lexrank:summarize", {**SELECTION, "bias": Parameter(0.7, at_least=0.01, at_most=1)}
+    ),
+    "coverage": Summarizer(
+        "qfsdb.summarizers.coverage.trained:summarize",
+        COVERAGE,
+        needs=("embeddings",),
+        features=COVERAGE_FEATURES,
+        trainer=Method(
+            "qfsdb.summarizers.coverage.training:train",
+            {"max_topics": Parameter(800, at_least=1)},
+            needs=("embeddings", "smoothing"),
+        ),
+    ),
+    "coverage-untrained": Summarizer(
+        "qfsdb.summarizers.coverage.untrained:summarize",
+        COVERAGE,
+        needs=("embeddings",),  # for `answerability`
+        features=COVERAGE_FEATURES,
+    ),
+    "oracle": Summarizer(
+        "qfsdb.summarizers.oracle:summarize",
+        {
+            **SELECTION,
+            "max_similarity": Parameter(1.0, above=0, at_most=1),
+            "smoothing": Parameter(True),
+            "candidates": Parameter(120, at_least=1, at_most=2000),
+        },
+        sees_references=True,
     ),
 }

@@ -1,0 +1,99 @@
+"""What a document set says of each of its words and bigrams, whatever the question."""
+
+import re
+import zlib
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from qfsdb.summarizers.coverage.concepts import Concepts, concepts_of
+from qfsdb.text.parsed import DocumentSet, Floats, Integers, memoized
+
+WORD_CLASSES = ("PROPN", "NOUN", "VERB", "ADJ", "NUM", "ADV", "ADP", "DET", "PRON", "AUX", "other")
+_PART_WORDS = 300
+_PAUSE = re.compile(r'[,;:"“”!?—()]|--')
+
+
+@dataclass(frozen=True)
+class Facts:
+    """`word_keys` name words alike in every set. `fresh` marks the sentences that repeat no earlier one."""
+
+    words: dict[str, Floats]
+    bigrams: dict[str, Floats]
+    word_keys: Integers
+    fresh: np.ndarray
+
+
+def facts_of(documents: DocumentSet, smoothing: bool) -> Facts:
+    known = _known(documents)
+    if smoothing not in known:
+        known[smoothing] = _gathered(documents, concepts_of(documents, smoothing))
+    return known[smoothing]
+
+
+@memoized
+def _known(documents: DocumentSet) -> dict[bool, Facts]:
+    return {}
+
+
+def _gathered(documents: DocumentSet, concepts: Concepts) -> Facts:
+    # A footer on every page, or one story under two ids, must not make its words look important.
+    firsts: dict[str, int] = {}
+    fresh = np.array(
+        [firsts.setdefault(text, at) == at for at, text in enumerate(concepts.texts)], dtype=bool
+    )
+    _, across = concepts.count([pair for text in concepts.texts for pair in _across_pauses(text)])
+    words = {
+        **_spread(documents, concepts.word_counts, fresh),
+        "stop": concepts.is_stop,
+        **_word_classes(documents, concepts),
+    }
+    bigrams = {
+        **_spread(documents, concepts.bigram_counts, fresh),
+        "broken": np.minimum(across.sum(axis=0) / concepts.bigram_counts.sum(axis=0), 1),
+    }
+    return Facts(
+        {name: values.astype(np.float32) for name, values in words.items()},
+        {name: values.astype(np.float32) for name, values in bigrams.items()},
+        np.array([zlib.crc32(word.encode()) >> 1 for word in concepts.words], dtype=np.int64),
+        fresh,
+    )
+
+
+def _across_pauses(text: str) -> list[str]:
+    """The two words on either side of each comma, quotation mark and the like."""
+    phrases = list(filter(None, map(str.split, _PAUSE.split(text))))
+    return [f"{before[-1]} {after[0]}" for before, after in zip(phrases, phrases[1:])]
+
+
+def _spread(documents: DocumentSet, counts: csr_array, fresh: np.ndarray) -> dict[str, Floats]:
+    rows = np.flatnonzero(fresh)
+
+    def holders(unit_of: Integers) -> Integers:
+        merge = csr_array(
+            (np.ones(len(rows), dtype=np.float32), (unit_of[rows], rows)), (unit_of[-1] + 1, len(fresh))
+        )
+        return np.maximum(np.bincount((merge @ counts).indices, minlength=counts.shape[1]), 1)
+
+    total = np.maximum(fresh @ counts, 1)
+    part_of = np.cumsum(documents.word_counts * fresh) // _PART_WORDS
+    parts = holders(part_of)
+    return {
+        "count": np.log(total),
+        "rate": np.log(1000 * total / max(total.sum(), 1) + 0.05),
+        "documents": np.log(holders(documents.document_of)),
+        "parts": np.log(parts),
+        "parts_share": parts / (part_of[-1] + 1),
+    }
+
+
+def _word_classes(documents: DocumentSet, concepts: Concepts) -> dict[str, Floats]:
+    """The share of each word's uses in each part of speech."""
+    uses = Counter(pair for sentence in documents.sentences for pair in zip(sentence.words, sentence.pos))
+    columns = {name: column for column, name in enumerate(WORD_CLASSES)}
+    table = np.zeros((len(uses), len(WORD_CLASSES)))
+    table[np.arange(len(uses)), [columns.get(pos, -1) for _, pos in uses]] = list(uses.values())
+    totals = concepts.count([word for word, _ in uses])[0].T @ table
+    return dict(zip(WORD_CLASSES, (totals / np.maximum(totals.sum(axis=1, keepdims=True), 1)).T))

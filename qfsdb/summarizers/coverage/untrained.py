@@ -1,0 +1,39 @@
+"""Coverage by a fixed formula, which needs no references.
+
+A bigram's log value is a weighted sum of how often it and its two words occur in the promising sentences,
+of how far it is spread, and of what kind of words they are.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from qfsdb.summarizers.coverage.answer import answer
+from qfsdb.summarizers.coverage.concepts import MAX_USES
+from qfsdb.summarizers.coverage.pool import Pool
+from qfsdb.summarizers.summary import Summary, Task
+from qfsdb.text.parsed import Floats
+
+_SHARPNESS = 4
+_BASE = -1.5
+_OF_BIGRAM = {"focus": 0.5, "parts": 0.3, "asked": 0.5, "broken": -0.7}
+_OF_EACH_WORD = {"focus": 0.2, "stop": -0.3, "PRON": -0.7}
+
+
+def summarize(task: Task, **parameters: Any) -> Summary:
+    return answer(task, lambda pool: np.exp(log_values(pool)), **parameters)
+
+
+def log_values(pool: Pool) -> Floats:
+    """A row for each of the pool's bigrams and a column a use."""
+    word_focus, bigram_focus = pool.rates(_SHARPNESS * pool.promise)
+    words = _weighted(_OF_EACH_WORD, {**pool.word_facts, "focus": word_focus})
+    bigrams = _weighted(_OF_BIGRAM, {**pool.bigram_facts, "focus": bigram_focus})
+    once = -np.logaddexp(0, -(_BASE + bigrams + words[pool.first] + words[pool.second]))
+    # An answer that holds a bigram holds it again with a little less than the chance of the first time.
+    uses = np.arange(MAX_USES, dtype=np.float32)
+    return once[:, None] * (1 + 0.7 * uses) - 0.7 * uses
+
+
+def _weighted(weights: dict[str, float], facts: dict[str, Floats]) -> Floats:
+    return np.sum([weight * facts[name] for name, weight in weights.items()], axis=0)
