@@ -10,7 +10,9 @@ _LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffe\uffff]"
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_LONG_RUN = re.compile(r"[^\x00-\x7f\w][^\x00-\x7f\w]{99,}")
 _LATIN_LETTER = re.compile("[A-Za-z]")
 _SAMPLE = 2000
 
@@ -23,10 +25,15 @@ def decode(data: bytes) -> str:
 
 def clean(text: str) -> str:
     """NFC, with newline and tab as the only control characters."""
-    if text.replace("\n", "").replace("\t", "").isprintable():  # several times quicker than the patterns
-        return unicodedata.normalize("NFC", text)
-    visible = _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))
-    return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", visible))
+    if not text.replace("\n", "").replace("\t", "").isprintable():  # several times quicker than the patterns
+        text = _INVISIBLE.sub("", _COLOUR_CODE.sub("", _LINE_BREAK.sub("\n", text)))
+        text = _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else unicodedata.normalize("NFC", _LONG_RUN.sub(_without_piled_marks, text))
+
+
+def _without_piled_marks(run: re.Match[str]) -> str:
+    """Normalizing takes time quadratic in a pile of accents, which no language has."""
+    return "".join(c for c in run[0] if not unicodedata.combining(c))
 
 
 def one_line(text: str) -> str:

@@ -10,7 +10,7 @@ from qfsdb.corpora import limits
 from qfsdb.corpora.building import CorpusBuilder
 from qfsdb.corpora.cleaning import clean, counted, listed, quoted, tidy_lines
 from qfsdb.corpora.newswire import parse_article, plain
-from qfsdb.corpora.nist import SUMMARY_NAME, TOPIC_ID, in_rouge_folder, topic_key
+from qfsdb.corpora.nist import SUMMARY_NAME, TOPIC_ID, in_rouge_folder, is_person, topic_key
 from qfsdb.corpora.sources import File
 from qfsdb.corpora.values import Document, Reference, Topic
 from qfsdb.errors import InputError
@@ -61,8 +61,9 @@ def find_parts(files: list[File]) -> Download:
         elif _TOPIC_FILE.fullmatch(file.name) and _TOPIC_START.search(file.text(limits.TEXT_BYTES)):
             (download.update_task if "update" in file.name.lower() else download.topic_files).append(file)
     for file in in_rouge_folder(files, "models"):
-        if file.name[-1].isalpha():
-            download.references[topic_key(file.name.partition(".")[0])].append(file)
+        topic, *_, author = fields = file.name.split(".")
+        if len(fields) == 5 and TOPIC_ID.fullmatch(topic) and is_person(author):
+            download.references[topic_key(topic)].append(file)
     return download
 
 
@@ -96,7 +97,7 @@ def read_years(download: Download, where: str) -> list[CorpusBuilder]:
         years[max(years)].skipped.append(
             f"the update task, which is another task with the same topic ids ({files})"
         )
-    return list(years.values())
+    return [years[name] for name in sorted(years)]
 
 
 def _year(key: str) -> str:

@@ -39,28 +39,29 @@ def read_documents(paths: Sequence[Path], *, but: Path | None = None) -> tuple[l
 
 
 def read_named(files: dict[str, File]) -> tuple[list[Document], list[str]]:
-    documents, skipped = [], []
+    documents: list[Document] = []
+    skipped: list[str] = []
     for name, file in files.items():
         try:
-            documents.append(read_document(file, name))
+            documents.append(read_document(file, name, skipped))
         except InputError as error:
             skipped.append(str(error))
     return documents, skipped
 
 
-def read_document(file: File, name: str) -> Document:
-    document = _by_ending(file, name)
+def read_document(file: File, name: str, skipped: list[str]) -> Document:
+    document = _by_ending(file, name, skipped)
     if not document.text:
         raise InputError(f"{file.where}: has no text")
     return document
 
 
-def _by_ending(file: File, name: str) -> Document:
+def _by_ending(file: File, name: str, skipped: list[str]) -> Document:
     # Each of these libraries takes longer to import than a text file takes to read.
     if file.ending == ".pdf":
         from qfsdb.corpora.pdf import read_pdf
 
-        return read_pdf(file, name)
+        return read_pdf(file, name, skipped)
     if file.ending == ".docx":
         from qfsdb.corpora.word import read_docx
 
@@ -91,7 +92,7 @@ def plain_text(file: File) -> str:
 def read_questions(path: Path) -> list[str]:
     """A question a line, each once. Blank lines, lines that start with `# `, and list marks are dropped."""
     file = single_file(Path(path))
-    text = read_document(file, file.name).text if file.ending == ".docx" else tidy_lines(plain_text(file))
+    text = read_document(file, file.name, []).text if file.ending == ".docx" else tidy_lines(plain_text(file))
     lines = [
         _NUMBERING.sub("", without_bullet(line)) for line in text.split("\n") if not _COMMENT.match(line)
     ]

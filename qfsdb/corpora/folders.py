@@ -82,7 +82,7 @@ def _references(files: dict[str, File], skipped: list[str]) -> Iterator[Referenc
     for path, file in files.items():
         try:
             is_text = file.ending in TEXT_ENDINGS
-            text = tidy_lines(plain_text(file)) if is_text else read_document(file, path).text
+            text = tidy_lines(plain_text(file)) if is_text else read_document(file, path, skipped).text
         except InputError as error:
             skipped.append(str(error))
         else:

@@ -15,6 +15,7 @@ from qfsdb.corpora.values import Document, Reference, Topic
 _TOPIC_KEYS = {"id", "title", "question", "granularity", "documents", "references"}
 _DOCUMENT_KEYS = {"id", "text", "title", "source", "date", "speakers", "pages"}
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)([T ].*)?")
+_WITH_MONTH_NAME = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _LAST_PAGE = 1_000_000
 
 
@@ -70,4 +71,7 @@ def _date(record: Record) -> datetime.date | None:
         if match := _YEAR_FIRST.fullmatch(written):
             return datetime.date(*map(int, match.groups()[:3]))
         return datetime.date.fromisoformat(written)
+    for pattern in _WITH_MONTH_NAME:
+        with suppress(ValueError):
+            return datetime.datetime.strptime(written.replace(",", ""), pattern).date()
     raise record.error(f"the date {quoted(written)} must be written year first, like 2024-01-31")

@@ -11,6 +11,7 @@ from qfsdb.corpora.paragraphs import ends_sentence, starts_item, without_bullet
 _PAGE_NUMBER = re.compile(
     r"\W{0,3}(page |p\. ?)?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d{1,4})?\W{0,3}", re.IGNORECASE
 )
+_OUTER_NUMBER = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 _LAST_WORD = re.compile(r"[^\W\d]+(?=-$)")
@@ -58,6 +59,7 @@ def paragraphs_of(pages: list[list[Line]]) -> list[tuple[int, str]]:
     """Each paragraph with its page. One that runs over a page break is cut at the next sentence's start."""
     furniture = _furniture(pages)
     lines = [line for page in pages for line in page if line not in furniture]
+    lines = lines or [line for page in pages for line in page if not _PAGE_NUMBER.fullmatch(line.text)]
     vocabulary = {word for line in lines for word in _WORD.findall(line.text.lower())}
     return [
         (page, without_bullet(text))
@@ -71,14 +73,21 @@ def _furniture(pages: list[list[Line]]) -> set[Line]:
     """Page numbers, and lines near an edge that recur at the same height on other pages."""
     found = set()
     recurring: dict[tuple[str, int], list[Line]] = defaultdict(list)
+    numbered: dict[tuple[int, int], list[Line]] = defaultdict(list)
     for page in pages:
         for line in {*_at_edge(page, "top"), *_at_edge(page, "bottom")}:
             if _PAGE_NUMBER.fullmatch(line.text):
                 found.add(line)
             # Sentences that differ only in a figure are not one header.
-            is_prose = ends_sentence(line.text) and not _is_outermost(line)
+            is_prose = ends_sentence(line.text) and "page" not in line.text.lower()
             wording = line.text if is_prose else _DIGITS.sub("#", line.text)
             recurring[wording, round(line.top / 6)].append(line)
+            # A header that names its chapter changes, but its number keeps step with the pages.
+            for number in _OUTER_NUMBER.findall(line.text):
+                numbered[int(number) - line.page, round(line.top / 6)].append(line)
+    for lines in numbered.values():
+        if len({line.page for line in lines}) >= max(3, len(pages) / 3):
+            found.update(lines)
     for lines in recurring.values():
         if len({line.page for line in lines}) >= (2 if len(pages) < 6 else 3):
             found.update(lines)
@@ -143,7 +152,9 @@ def _continues(group: list[Line], line: Line, spacing: float, nearby: list[Line]
         return False
     if not finished and line.text[0].islower():
         return _same_size(above, line) if jumps else step < 2 * spacing
-    if not _same_size(above, line) or (not jumps and step > 1.25 * spacing):
+    # Code or a formula within a sentence may be set a little smaller than the rest.
+    in_sentence = not finished and not jumps and 0.8 < line.size / above.size < 1.2
+    if not (in_sentence or _same_size(above, line)) or (not jumps and step > 1.25 * spacing):
         return False
     indented = not jumps and line.left > above.left + 0.7 * line.size and not starts_item(above.text)
     if finished and (indented or line.page != above.page):

@@ -140,7 +140,7 @@ def _paragraphs(root: Tag) -> list[str]:
 
 
 def _pieces(root: Tag) -> Iterator[str]:
-    """The text, with a newline round each block and a vertical tab for <br>. Pages nest too deep to recurse."""
+    """The text, with newlines round blocks and a vertical tab for <br>. Pages nest too deep to recurse."""
     pending: list[tuple[object, bool]] = [(child, root.name == "main") for child in reversed(root.contents)]
     while pending:
         node, in_article = pending.pop()

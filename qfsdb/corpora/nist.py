@@ -2,16 +2,42 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import quote, unquote
 
-from qfsdb.corpora.cleaning import listed
+from qfsdb.corpora.cleaning import listed, one_line
 from qfsdb.corpora.sources import File
 from qfsdb.errors import InputError
 
 TOPIC_ID = re.compile(r"(D[0-9]{3,4})[A-Z]?", re.IGNORECASE)
-# Letters are people and numbers are systems. The update task's names (D0703-A.M.100...) do not match.
+# An author that is one letter is a person. The update task's topics (D0703-A) are left out.
 SUMMARY_NAME = re.compile(
-    r"(?P<topic>D[0-9]{3,4})\.M\.(?P<words>[0-9]{2,4})\.[A-Z]\.(?P<author>[A-Z]|[0-9]+)", re.IGNORECASE
+    r"(?!D[0-9]{4}[A-Z]?-[A-C]\.|.*\.pan$)(?P<topic>.+?)\.M\.(?P<words>[0-9]{1,6})\.[A-Z]\.(?P<author>.+)",
+    re.IGNORECASE,
 )
+
+
+# What would make a name a hidden file, a backup, an archive or a person's.
+_MISLEADING = re.compile(r"^\.|\.(?=[A-Za-z])|~|^[A-Za-z]$")
+
+
+def summary_file_name(topic: str, words: int, system: str) -> str:
+    """A name for a peers folder. Characters that a file's name cannot carry are written as in a URL."""
+    selector = topic[len(topic_key(topic)) :].upper() or "A"
+    return f"{_escaped(topic_key(topic))}.M.{words}.{selector}.{_escaped(system)}"
+
+
+def topic_and_system(file_name: str) -> tuple[str, str | None]:
+    """From a name that `SUMMARY_NAME` matches. A person's summary has no system."""
+    ((topic, _, author),) = SUMMARY_NAME.findall(file_name)
+    return one_line(unquote(topic)), None if is_person(author) else one_line(unquote(author))
+
+
+def _escaped(name: str) -> str:
+    return _MISLEADING.sub(lambda match: f"%{ord(match[0]):02X}", quote(name, safe="+=[],@ "))
+
+
+def is_person(author: str) -> bool:
+    return len(author) == 1 and author.isalpha()
 
 
 def topic_key(topic: str) -> str:

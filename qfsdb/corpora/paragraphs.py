@@ -47,8 +47,8 @@ def unwrap(text: str) -> list[str]:
             if is_item or not previous or not _continues(previous, row, margin if wrapped else None, in_list):
                 paragraphs.append([])
                 in_list = is_item
-            paragraphs[-1] += (without_bullet(row.lstrip()) if is_item else row).split()
-    return [" ".join(words) for words in paragraphs if words]
+            paragraphs[-1].append(without_bullet(row.lstrip()) if is_item else row)
+    return [" ".join(words) for rows in paragraphs if (words := " ".join(rows).split())]
 
 
 def _is_item(previous: str, row: str, in_list: bool, margin: int) -> bool:

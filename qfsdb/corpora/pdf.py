@@ -10,7 +10,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from qfsdb.corpora import limits
-from qfsdb.corpora.cleaning import one_line
+from qfsdb.corpora.cleaning import listed, one_line
 from qfsdb.corpora.layout import Line, paragraphs_of
 from qfsdb.corpora.sources import File
 from qfsdb.corpora.values import Document
@@ -23,13 +23,17 @@ _PLAIN = str.maketrans({"\ufffe": "-", "\x02": "-", "\u2010": "-", **_LIGATURES}
 _NOT_A_TITLE = re.compile(r"untitled|Microsoft Word - .*|.*\.(docx?|pdf|dvi|tex|indd)", re.IGNORECASE)
 
 
-def read_pdf(file: File, name: str) -> Document:
+def read_pdf(file: File, name: str, skipped: list[str]) -> Document:
+    """Adds to `skipped` if some of the pages are scans."""
     try:
         with closing(pypdfium2.PdfDocument(file.data())) as pdf:
             if len(pdf) > limits.PDF_PAGES:
                 raise InputError(f"{file.where}: has more than {limits.PDF_PAGES:,} pages; split it")
             title = _title(pdf)
             pages = [list(_lines(pdf, index)) for index in range(len(pdf))]
+            scans = [
+                str(index + 1) for index, lines in enumerate(pages) if not lines and _has_image(pdf, index)
+            ]
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError(f"{file.where}: encrypted; save a copy without the password") from error
@@ -37,6 +41,10 @@ def read_pdf(file: File, name: str) -> Document:
     paragraphs = paragraphs_of(pages)
     if not paragraphs:
         raise InputError(f"{file.where}: has no text layer; if it is a scan, run OCR on it first")
+    if scans:
+        skipped.append(
+            f"{file.where}: pages that are only pictures, and need OCR if scanned: {listed(scans)}"
+        )
     numbers, texts = zip(*paragraphs)
     return Document(name, "\n".join(texts), title=title, pages=numbers)
 
@@ -47,6 +55,11 @@ def _title(pdf: pypdfium2.PdfDocument) -> str:
     except UnicodeDecodeError:
         return ""
     return "" if _NOT_A_TITLE.fullmatch(title) else title
+
+
+def _has_image(pdf: pypdfium2.PdfDocument, index: int) -> bool:
+    with closing(pdf[index]) as page:
+        return any(True for _ in page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_IMAGE]))
 
 
 def _lines(pdf: pypdfium2.PdfDocument, index: int) -> Iterator[Line]:
@@ -87,7 +100,8 @@ def _place(
     size = abs(pdfium.FPDFText_GetFontSize(layer, middle)) * math.hypot(matrix.c, matrix.d) or 1.0
     left, right = (x * cos + y * sin for x, y in (_origin(layer, start), _origin(layer, end)))
     baseline, *edges = (x * sin - y * cos for x, y in (_origin(layer, middle), *corners))
-    return Line(text, page, left, right + size / 2, baseline - min(edges), max(edges) - baseline, size)
+    measures = left, right + size / 2, baseline - min(edges), max(edges) - baseline, size
+    return Line(text, page, *(measure if math.isfinite(measure) else 1.0 for measure in measures))
 
 
 def _letter_near_middle(text: str) -> int:

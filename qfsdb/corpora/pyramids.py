@@ -1,8 +1,9 @@
 """Pyramids (.pyr) and annotated summaries (.pan), in the XML that DUCView writes.
 
-Offsets in these files often miss their label, so a part is placed where its label is found nearest its offset.
+Offsets in these files often miss, so a part is placed where its label is found nearest to its offset.
 """
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -26,9 +27,7 @@ _NIST_PEER = re.compile(
 _UPDATE_TOPIC = re.compile(r"D[0-9]{4}[A-Z]?-[A-C]", re.IGNORECASE)
 _USUAL_HEADERS = (r"(?m)^(-+\s*)?\S+\.M\.\d+\.[A-Z]\.[A-Z]\b(\s*-+)?", r"(?m)^ *-{3,} *\n.{1,60}\n *-{3,} *$")
 _PATTERN_SECONDS = 2
-_HUGE_REPEAT = re.compile(
-    r"\{\d*,?\d{3}|\}\)*\{"
-)  # which the time limit misses: they are unrolled when compiled
+_REPEAT_COUNT = re.compile(r"\{\s*([0-9]+)")
 _WHOLE_NUMBER = re.compile(r"\s*[0-9]{1,9}\s*")
 
 
@@ -138,7 +137,7 @@ def _pyramid(topic: str, element: Element, file: File, notes: list[str]) -> Pyra
 
 def _reference_spans(text: str, stated: str | None, file: File) -> list[tuple[int, int]]:
     """Where each reference starts and ends. The file's own pattern runs under a time limit."""
-    own = [stated] if stated and stated.strip() and not _HUGE_REPEAT.search(stated) else []
+    own = [stated] if stated and stated.strip() and _compiles_quickly(stated) else []
     for pattern in (*own, *_USUAL_HEADERS):
         try:
             headers = [
@@ -156,6 +155,11 @@ def _reference_spans(text: str, stated: str | None, file: File) -> list[tuple[in
         f"{file.where}: cannot tell where each reference starts; "
         "the pyramid needs a <startDocumentRegEx> that matches the header above each one"
     )
+
+
+def _compiles_quickly(pattern: str) -> bool:
+    """The time limit does not cover compiling, which unrolls counted repeats."""
+    return len(pattern) < 500 and math.prod(int(n) or 1 for n in _REPEAT_COUNT.findall(pattern)) < 100_000
 
 
 def _annotation(
@@ -202,6 +206,8 @@ def _locate(part: Element, text: str) -> int | None:
     if label and text.startswith(label, stated):
         return stated
     # Labels differ from the text in spacing, case and quotation marks.
-    words = re.findall(r"\w+", label)
-    places = re.finditer(r"\W+".join(words), text, re.IGNORECASE) if words else ()
-    return min((place.start() for place in places), key=lambda offset: abs(offset - stated), default=None)
+    words = r"\W+".join(re.findall(r"\w+", label))
+    for pattern in (rf"\b{words}\b", words) if words else ():  # a selection can start within a word
+        if offsets := [place.start() for place in re.finditer(pattern, text, re.IGNORECASE)]:
+            return min(offsets, key=lambda offset: abs(offset - stated))
+    return None

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 import statistics
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from qfsdb.corpora.cleaning import listed, one_line, quoted
 from qfsdb.corpora.files import plain_text
@@ -24,13 +26,21 @@ _COLUMNS = ("topic", "system", "criterion", "rating")
 _OTHER_NAMES = {"topic id": "topic", "summarizer": "system", "criteria": "criterion", "score": "rating"}
 _NUMBER = re.compile(r"[-+]?([0-9]{1,15}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_PLAIN_DIGITS = str.maketrans("−．０１２３４５６７８９", "-.0123456789")
 _NOT_RATED = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—")
 _HEADER_WITHIN = 50
+
+
+class _Header(NamedTuple):
+    lines_above: int
+    separator: str
+    missing: list[str]
 
 
 def read_ratings(paths: Sequence[Path]) -> tuple[list[Rating], list[str]]:
     """One rating for each topic, system and criterion, the mean where there are several, and notes."""
     given: dict[tuple[str, str, str], list[float]] = defaultdict(list)
+    spellings: dict[str, str] = {}
     notes: list[str] = []
     with Sources() as sources:
         tables = {}
@@ -38,14 +48,13 @@ def read_ratings(paths: Sequence[Path]) -> tuple[list[Rating], list[str]]:
             for file in _rating_files(path, sources.files(path)):
                 tables[plain_text(file), _criterion(file)] = file  # a download may hold a table twice
     for (text, _), file in tables.items():
-        ratings = list(_from_csv(text, file, notes) if _header(text) else _from_nist(text, file))
+        ratings = _from_table(text, file, notes)
         if not ratings:
-            raise InputError(
-                f"{file.where}: holds no ratings; it must be one of NIST's tables, "
-                f"or a CSV file with rows under a header that names {', '.join(_COLUMNS)}"
-            )
+            raise InputError(f"{file.where}: holds no ratings")
         for rating in ratings:
-            given[rating.topic, rating.system, rating.criterion].append(rating.rating)
+            typed = unicodedata.normalize("NFKC", rating.criterion).casefold().rstrip(".")
+            criterion = spellings.setdefault(typed, rating.criterion)  # Focus and focus are one criterion
+            given[rating.topic, rating.system, criterion].append(rating.rating)
     if repeated := ["/".join(key) for key, values in given.items() if len(values) > 1]:
         notes.append(f"rated more than once, so the mean is used: {listed(repeated)}")
     return [Rating(*key, statistics.fmean(values)) for key, values in given.items()], notes
@@ -63,11 +72,11 @@ def _rating_files(path: Path, files: list[File]) -> list[File]:
             _NIST_TABLE.fullmatch(file.name)
             and not any(p.lower().startswith("updateeval") for p in file.parts)
         )
-        or (file.ending in (".csv", ".tsv") and _header(plain_text(file)))
+        or (file.ending in (".csv", ".tsv") and _is_csv(plain_text(file)))
     ]
     if not found:
         raise InputError(
-            f"{one_line(str(path))}: found no content.table, linguistic_quality.table or CSV file of ratings in it"
+            f"{one_line(str(path))}: found no content.table, linguistic_quality.table or CSV of ratings"
         )
     return found
 
@@ -103,14 +112,31 @@ def _from_nist(text: str, file: File) -> Iterator[Rating]:
             yield Rating(topic, system, criterion, value)
 
 
-def _header(text: str) -> tuple[int, str] | None:
-    """The number of lines above the header, and the separator with which it names every column."""
+def _header(text: str) -> _Header | None:
+    """The line and separator that name the most columns, if those are at least two."""
+    candidates = []
     for above, line in enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]):
         for separator in ",;\t|":
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
-            if set(_column_names(cells)) >= set(_COLUMNS):
-                return above, separator
-    return None
+            names = _column_names(cells)
+            candidates.append(_Header(above, separator, [name for name in _COLUMNS if name not in names]))
+    best = min(candidates, key=lambda header: len(header.missing))
+    return best if len(best.missing) <= 2 else None
+
+
+def _is_csv(text: str) -> bool:
+    header = _header(text)
+    return header is not None and not header.missing
+
+
+def _from_table(text: str, file: File, notes: list[str]) -> list[Rating]:
+    header = _header(text)
+    if header and not header.missing:
+        return list(_from_csv(_rows(text, header, file), file, notes))
+    if ratings := list(_from_nist(text, file)):
+        return ratings
+    lack = f"its header has no {' or '.join(header.missing)}" if header else "it has no header"
+    raise InputError(f"{file.where}: not one of NIST's tables, and {lack}; a CSV needs {', '.join(_COLUMNS)}")
 
 
 def _column_names(cells: list[str]) -> list[str]:
@@ -118,8 +144,8 @@ def _column_names(cells: list[str]) -> list[str]:
     return [name if _OTHER_NAMES.get(name) in names else _OTHER_NAMES.get(name, name) for name in names]
 
 
-def _from_csv(text: str, file: File, notes: list[str]) -> Iterator[Rating]:
-    (where, header), *rows = _rows(text, file)
+def _from_csv(table: Iterator[tuple[str, list[str]]], file: File, notes: list[str]) -> Iterator[Rating]:
+    (where, header), *rows = table
     names = _column_names(header)
     if twice := [name for name in _COLUMNS if names.count(name) > 1]:
         raise InputError(f"{where}: there are two columns named {twice[0]}")
@@ -131,7 +157,7 @@ def _from_csv(text: str, file: File, notes: list[str]) -> Iterator[Rating]:
             raise InputError(f"{where}: more cells than the header has; a value with a comma needs quotes")
         row = dict(zip(names, cells))
         topic, system, criterion, rating = (row.get(name, "") for name in _COLUMNS)
-        if len(cells) == 1 and cells[0].startswith("#"):
+        if len(cells) == 1 and cells[0].startswith(("#", "```")):
             continue
         if blank := [name for name in _COLUMNS[:3] if not row.get(name)]:
             raise InputError(f"{where}: the {blank[0]} is blank; fill it in or remove the row")
@@ -143,9 +169,9 @@ def _from_csv(text: str, file: File, notes: list[str]) -> Iterator[Rating]:
         notes.append(f"{file.where}: skipped the lines that have no rating: {listed(unrated)}")
 
 
-def _rows(text: str, file: File) -> Iterator[tuple[str, list[str]]]:
+def _rows(text: str, header: _Header, file: File) -> Iterator[tuple[str, list[str]]]:
     """From the header on, without empty rows and without empty cells at the end of a row."""
-    above, separator = _header(text) or (0, ",")
+    above, separator, _ = header
     lines = io.StringIO(text.split("\n", above)[-1])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
@@ -160,7 +186,7 @@ def _rows(text: str, file: File) -> Iterator[tuple[str, list[str]]]:
 
 
 def _number(written: str, where: str) -> float:
-    digits = written.replace("−", "-")
+    digits = written.translate(_PLAIN_DIGITS)
     if not _NUMBER.fullmatch(digits):
         raise InputError(f"{where}: the rating {quoted(written)} is not a plain number like 4 or 3.5")
     if _THOUSANDS.fullmatch(digits):

@@ -11,7 +11,8 @@ from qfsdb.corpora.cleaning import one_line, quoted
 from qfsdb.corpora.sources import File
 from qfsdb.errors import InputError
 
-_BETWEEN_VALUES = re.compile(r"[\s\x00\x1a\ufeff]*")  # joined files keep their byte-order marks
+# Comments, the fence that a chat model puts round its output, and the byte-order marks of joined files.
+_BETWEEN_VALUES = re.compile(r"(?:[\s\x00\x1a\ufeff]+|(?:#|//|```).*)*+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 
 
@@ -103,6 +104,8 @@ def _values(file: File) -> Iterator[tuple[Any, int]]:
             raise InputError(f"{file.where}, line {line}: not valid JSON: {cause} at {place}") from None
         except RecursionError:
             raise InputError(f"{file.where}, line {line}: nested over {limits.JSON_DEPTH} deep") from None
+        except MemoryError:
+            raise InputError(f"{file.where}, line {line}: too large for the memory that is free") from None
         except ValueError as error:
             raise InputError(f"{file.where}, line {line}: {error}") from None
         yield value, line

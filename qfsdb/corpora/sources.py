@@ -180,7 +180,7 @@ class Sources:
                 load = self._keep(archive, (), unzipped).load
             yield File(archive.where[:-3], (*archive.parts[:-1], archive.name[:-3]), load)
         else:
-            with tarfile.open(fileobj=stream, tarinfo=_BoundedHeader) as tar:
+            with tarfile.open(fileobj=stream, tarinfo=_StrictHeader) as tar:
                 for entry in tar:
                     parts = self._admit(archive, entry.name, not (entry.isfile() or entry.isdir()))
                     self._check_room(archive, entry.size)
@@ -188,6 +188,8 @@ class Sources:
                         yield self._keep(archive, parts, member)
                     else:
                         self._unpacked += entry.size
+                if tar.fileobj:
+                    tar.fileobj.read(_CHUNK)  # gzip checks its sum only at the very end
 
     def _admit(self, archive: File, name: str, is_link: bool) -> tuple[str, ...]:
         """A member's parts, or none for litter."""
@@ -216,6 +218,7 @@ class Sources:
             self._check_room(archive, len(chunk))
             self._unpacked += len(chunk)
             size += spool.write(chunk)
+            _check_size(size, limits.FILE_BYTES)
 
         def load(limit: int) -> bytes:
             _check_size(size, limit)
@@ -225,8 +228,17 @@ class Sources:
         return File("/".join((archive.where, *parts)), (*archive.parts, *parts), load)
 
 
-class _BoundedHeader(tarfile.TarInfo):
-    """tarfile reads a long name or an extended header into memory whole, whatever size it claims."""
+class _StrictHeader(tarfile.TarInfo):
+    """Left alone, tarfile takes a damaged header for the end, and reads a long name of any size."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if type(error).__name__ == "EOFHeaderError":  # the proper end; its class is not public
+                raise
+            raise tarfile.ReadError("it is damaged or cut short") from error
 
     def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:  # tarfile's hook for subclasses
         if self.size < 0 or (self.size > _CHUNK and not self.isfile()):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from qfsdb.corpora import limits
 from qfsdb.corpora.cleaning import counted, lacks_latin, listed, one_line, script_notes, tidy_lines
-from qfsdb.corpora.nist import SUMMARY_NAME, in_rouge_folder, match_topics, topic_key
+from qfsdb.corpora.nist import SUMMARY_NAME, in_rouge_folder, match_topics, topic_and_system, topic_key
 from qfsdb.corpora.records import Record, read_records
 from qfsdb.corpora.sources import ARCHIVE_ENDING, File, Sources
 from qfsdb.corpora.values import ImportedSummary
@@ -25,7 +25,7 @@ def read_summaries(path: Path) -> tuple[list[ImportedSummary], list[str]]:
             summaries, notes = _from_json(files[0]), []
         else:
             raise InputError(
-                f"{where}: found no peers folder, with files named like D0701.M.250.A.15, in it at any depth; "
+                f"{where}: found no peers folder in it, with files named like D0701.M.250.A.15; "
                 "name that folder or a JSON Lines file"
             )
     if not summaries:
@@ -46,8 +46,8 @@ def _from_peers(files: list[File], where: str) -> tuple[list[ImportedSummary], l
     summaries: dict[tuple[str, str], ImportedSummary] = {}
     people = set()
     for file in files:
-        topic, *_, author = file.name.split(".")
-        if len(author) == 1 and author.isalpha():
+        topic, author = topic_and_system(file.name)
+        if author is None:
             people.add(file.name)
             continue
         summary = ImportedSummary(topic, author, tidy_lines(file.text(limits.TEXT_BYTES)), file.where)
