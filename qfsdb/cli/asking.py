@@ -42,10 +42,9 @@ def summarize(
         raise UsageError("give either --question TEXT or --questions FILE")
 
     import qfsdb
-    from qfsdb.corpora.files import read_questions
     from qfsdb.report.answers import render_answers
 
-    asked = read_questions(questions) if questions else [question or ""]
+    asked = questions or [question or ""]
     answers = qfsdb.summarize_many(
         paths, asked, words=words, verbatim=verbatim, train=train or (), system=system
     )

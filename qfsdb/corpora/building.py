@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from qfsdb.corpora.cleaning import lacks_latin, listed, script_notes
+from qfsdb.corpora.cleaning import lacks_latin, script_notes
 from qfsdb.corpora.values import Corpus, Document, Topic
 from qfsdb.errors import InputError
+from qfsdb.messages import listed
 
 DEFAULT_WORDS = 250
 

@@ -5,6 +5,8 @@ import unicodedata
 
 from bs4.dammit import UnicodeDammit
 
+from qfsdb.messages import listed
+
 _LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 # Controls, soft hyphens, zero-width spaces, byte-order marks, and the marks that reorder text on a screen.
 _INVISIBLE = re.compile(
@@ -49,15 +51,6 @@ def quoted(text: str) -> str:
     """A piece of the user's input, fit for a message."""
     shown = one_line(text[:200])
     return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def listed(names: list[str], most: int = 5) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
 
 
 def lacks_latin(text: str) -> bool:

@@ -8,12 +8,13 @@ from typing import TypeVar
 
 from qfsdb.corpora import limits
 from qfsdb.corpora.building import CorpusBuilder
-from qfsdb.corpora.cleaning import clean, counted, listed, quoted, tidy_lines
+from qfsdb.corpora.cleaning import clean, quoted, tidy_lines
 from qfsdb.corpora.newswire import parse_article, plain
 from qfsdb.corpora.nist import SUMMARY_NAME, TOPIC_ID, in_rouge_folder, is_person, topic_key
 from qfsdb.corpora.sources import File
 from qfsdb.corpora.values import Document, Reference, Topic
 from qfsdb.errors import InputError
+from qfsdb.messages import counted, listed
 
 _Part = TypeVar("_Part", Document, Reference)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from qfsdb.corpora.building import CorpusBuilder
-from qfsdb.corpora.cleaning import listed, one_line, tidy_lines
+from qfsdb.corpora.cleaning import one_line, tidy_lines
 from qfsdb.corpora.files import (
     TEXT_ENDINGS,
     plain_text,
@@ -18,6 +18,7 @@ from qfsdb.corpora.files import (
 from qfsdb.corpora.sources import ARCHIVE_ENDING, File
 from qfsdb.corpora.values import Reference, Topic
 from qfsdb.errors import InputError
+from qfsdb.messages import listed
 
 _QUESTION, _DOCUMENTS, _REFERENCES = "question.txt", "documents", "references"
 

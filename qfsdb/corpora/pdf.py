@@ -10,11 +10,12 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from qfsdb.corpora import limits
-from qfsdb.corpora.cleaning import listed, one_line
+from qfsdb.corpora.cleaning import one_line
 from qfsdb.corpora.layout import Line, paragraphs_of
 from qfsdb.corpora.sources import File
 from qfsdb.corpora.values import Document
 from qfsdb.errors import InputError
+from qfsdb.messages import listed
 
 # PDFium writes a hyphen that ends a line as U+FFFE or U+0002, and leaves out the line break.
 _LINE = re.compile(r"[^\s\ufffe\x02][^\r\n\ufffe\x02]*[\ufffe\x02]?")

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from qfsdb.corpora import duc, folders, jsonl, qmsum, squality
 from qfsdb.corpora.building import DEFAULT_WORDS, CorpusBuilder
-from qfsdb.corpora.cleaning import listed, one_line, quoted
+from qfsdb.corpora.cleaning import one_line, quoted
 from qfsdb.corpora.records import Record, read_records
 from qfsdb.corpora.sources import ARCHIVE_ENDING, File, Sources, own_name
 from qfsdb.corpora.values import Corpus
 from qfsdb.errors import InputError, UsageError
+from qfsdb.messages import listed
 
 FORMATS = ("duc", "jsonl", "squality", "qmsum", "folder", "files")
 

@@ -7,10 +7,11 @@ parses and embeddings stored.
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from qfsdb.arguments import Paths, as_paths, check_word_limit
 from qfsdb.corpora.cleaning import lacks_latin, one_line, script_notes
-from qfsdb.corpora.files import read_documents
+from qfsdb.corpora.files import read_documents, read_questions
 from qfsdb.corpora.values import Document
 from qfsdb.errors import InputError, QfsdbError, UsageError
 from qfsdb.messages import listed
@@ -80,15 +81,18 @@ def summarize(
 
 def summarize_many(
     paths: Paths,
-    questions: Sequence[str],
+    questions: Sequence[str] | Path,
     *,
     words: int = 250,
     verbatim: bool = False,
     train: str | Sequence[str] = (),
     system: str | None = None,
 ) -> list[Answer]:
-    """Like `summarize`, with the files read once."""
+    """Like `summarize`, with the files read once. `questions` may be the Path of a file with one a line."""
     check_word_limit(words)
+    questions_file = questions if isinstance(questions, Path) else None
+    if isinstance(questions, Path):
+        questions = read_questions(questions)
     questions = [
         one_line(question) for question in ([questions] if isinstance(questions, str) else questions)
     ]
@@ -96,7 +100,7 @@ def summarize_many(
         raise UsageError("the question is empty")
     training = sorted({train} if isinstance(train, str) else set(train))
     experiment, chosen = _system(system, bool(training))
-    documents, skipped = read_documents(as_paths(paths))
+    documents, skipped = read_documents(as_paths(paths), but=questions_file)
     if not documents:
         raise InputError(
             f"found no text in {listed(list(map(str, as_paths(paths))))}: {listed(skipped) or 'no files'}"

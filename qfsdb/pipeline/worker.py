@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-import psycopg
-
 from qfsdb.errors import DatabaseError, ResourceError
 from qfsdb.pipeline.loader import Loader
 from qfsdb.pipeline.stages import STAGES
 from qfsdb.store import jobs
-from qfsdb.store.connection import explained_errors
+from qfsdb.store.connection import ServerTrouble, explained_errors
 
 
 class BatchResult(NamedTuple):
@@ -33,9 +31,9 @@ def do_jobs(loader: Loader, ids: Sequence[int]) -> BatchResult:
             try:
                 outputs[job.id] = resolve_name(STAGES[job.stage])(job, loader)
                 seconds[job.id] = time.perf_counter() - start
-            except (psycopg.OperationalError, DatabaseError, ResourceError):
+            except (ServerTrouble, DatabaseError, ResourceError):
                 raise
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 jobs.fail(connection, job.id, _described(error))
         try:
             jobs.complete(connection, outputs, seconds)
@@ -51,7 +49,7 @@ def do_jobs(loader: Loader, ids: Sequence[int]) -> BatchResult:
     return BatchResult(states, seconds)
 
 
-def _described(error: Exception) -> str:
+def _described(error: BaseException) -> str:
     """The first line is the cause; the traceback follows."""
     cause = traceback.format_exception_only(error)[0].strip().splitlines()[0]
     return f"{cause}\n\n{''.join(traceback.format_exception(error))}"

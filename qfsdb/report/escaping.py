@@ -6,6 +6,7 @@ from qfsdb.messages import for_terminal
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
+_BEYOND_LATEX = re.compile("[^ -~À-ÏÑ-Ýß-ïñ-ýĀ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĹ-ľŁ-ňŌ-ťŨ-űŴ-ž£§°–—‘’“”†‡…€]")
 _LATEX = str.maketrans(
     {
         **{mark: f"\\{mark}" for mark in "#$%&_{}"},
@@ -32,4 +33,5 @@ def for_markdown(text: str) -> str:
 
 
 def for_latex(text: str) -> str:
-    return for_terminal(text).translate(_LATEX)
+    """A character that plain pdfLaTeX cannot set is written as its code, so that the table always compiles."""
+    return _BEYOND_LATEX.sub(lambda found: f"(U+{ord(found[0]):04X})", for_terminal(text).translate(_LATEX))

@@ -193,7 +193,7 @@ def _latex(table: Table) -> str:
         r"\end{tabular}",
         *(rf"\par{{\footnotesize {for_latex(note)}\par}}" for note in table.notes),
     ]
-    return "\n".join(lines).replace("†", r"$^\dagger$").replace("‡", r"$^\ddagger$") + "\n"
+    return "\n".join(lines).replace("†", r"$^\dagger$") + "\n"
 
 
 _RENDERERS = {"table": _terminal, "csv": _csv, "json": _json, "markdown": _markdown, "latex": _latex}

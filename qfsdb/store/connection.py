@@ -12,6 +12,7 @@ import psycopg
 from qfsdb.errors import DatabaseError
 
 Connection = psycopg.Connection[tuple[Any, ...]]
+ServerTrouble = psycopg.OperationalError
 
 REVISION = "0001"
 VERSION_TABLE = "qfsdb_version"

@@ -2,10 +2,12 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psycopg
 import pytest
 
+POSTGRES_15 = Path("/usr/lib/postgresql/15/bin")
 ENSURE_RUNNING = "from qfsdb.store import embedded; print(embedded.ensure_running())"
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")

@@ -12,10 +12,9 @@ from psycopg.conninfo import make_conninfo
 from qfsdb.errors import DatabaseError, InputError, UsageError
 from qfsdb.store import embedded, programs
 from qfsdb.store.embedded.account import initdb_account
-from tests.embedded.helpers import python, query, wait_until
+from tests.embedded.helpers import POSTGRES_15, python, query, wait_until
 
 PASSWORD = "s3cret p@ss/'word"
-POSTGRES_15 = Path("/usr/lib/postgresql/15/bin")
 CONTENT = """
     CREATE TABLE lines (id int PRIMARY KEY, line text NOT NULL);
     INSERT INTO lines SELECT n, md5(n::text) FROM generate_series(1, 20000) n;

@@ -2,6 +2,7 @@
 
 from statistics import fmean
 
+from qfsdb.evaluation.tokens import cut
 from qfsdb.pipeline.loader import Loader
 from qfsdb.pipeline.systems import CHOSEN, IMPORTED
 from qfsdb.store import summaries
@@ -69,8 +70,6 @@ def _matches(loader: Loader, pairs_job_id: int) -> Floats:
 
 
 def _imported(job: StoredJob, loader: Loader) -> Output:
-    from qfsdb.evaluation.rouge import cut
-
     (text,) = text_bodies(loader.connection, [job.settings["text"]])
     limit = job.settings["words"]
     notes = [f"cut to the limit of {limit} words"] if count_words(text) > limit else []
