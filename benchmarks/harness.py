@@ -1,9 +1,10 @@
 """What every benchmark shares: a row of the table, timing, and the command line."""
 
 import argparse
+import resource
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 
@@ -38,10 +39,17 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return best
 
 
-def main(rows: Callable[[Path], Iterable[Row]]) -> None:
-    parser = argparse.ArgumentParser(description=rows.__doc__)
+def data_folder(description: str | None) -> Path:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder that holds squality/, qmsum/ and mediqa/")
-    data = parser.parse_args().data
+    return parser.parse_args().data
+
+
+def main(rows: Callable[[Path], Iterable[Row]]) -> None:
+    """A row that measured no memory gets the peak of this whole process, peer and all."""
+    data = data_folder(rows.__doc__)
     print(HEADER)
     for row in rows(data):
+        if row.megabytes is None:
+            row = replace(row, megabytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
         print(row, flush=True)

@@ -27,7 +27,7 @@ _BLUE, _GREY, _RED = "#2563a8", "#8a94a0", "#b4432f"
 _LONGEST_LABEL = 48
 
 
-def _axes(height: float, width: float = 7.5) -> Axes:
+def _axes(height: float, width: float = 4.6) -> Axes:
     return Figure(figsize=(width, height)).add_subplot()
 
 
@@ -50,7 +50,7 @@ def _label_rows(axes: Axes, names: Sequence[str]) -> None:
 @rc_context(STYLE)
 def leaderboard(rows: Sequence[Row], yardsticks: Mapping[str, float], label: str) -> str:
     """`yardsticks` are the means of systems that see the references."""
-    axes = _axes(0.6 + 0.24 * (len(rows) + len(yardsticks)))
+    axes = _axes(0.6 + 0.25 * (len(rows) + len(yardsticks)))
     means = np.array([row.mean for row in rows])
     lows, highs = (
         [row.mean if end is None else end for row, end in zip(rows, ends)]

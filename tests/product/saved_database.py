@@ -44,7 +44,8 @@ VIEWS = {
 
 def contents():
     """Each view's number of rows, and a hash of them."""
-    query = "select count(*), md5(string_agg(line, '' order by line collate \"C\")) from (select row({})::text as line from {}) x"
+    query = """select count(*), md5(string_agg(line, '' order by line collate "C"))
+               from (select row({})::text as line from {}) as lines"""
     return loads(dumps({view: rows(query.format(columns, view))[0] for view, columns in VIEWS.items()}))
 
 

@@ -58,7 +58,7 @@ def test_shipped_experiments_have_their_public_systems():
 def test_only_what_a_grid_varies_enters_a_name(tmp_path):
     grid = '[[systems]]\nmeasure = "essk"\nlearner = ["svm", "bagging"]\nparameters = { C = [0.1, 1], decay = 0.4 }'
     assert names(tmp_path, grid) == ["essk+svm[C=0.1]", "essk+svm[C=1]", "essk+bagging"]
-    groups = '[[systems]]\nname = "x"\nmeasure = "be"\nlearner = "svm"\nfeatures = [["surface"], ["surface", "overlap"]]'
+    groups = '[[systems]]\nname = "x"\nmeasure = "be"\nlearner = "gp"\nfeatures = [["surface"], ["surface", "overlap"]]'
     assert names(tmp_path, groups) == ["x[features=surface]", "x[features=surface+overlap]"]
 
 

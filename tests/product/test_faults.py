@@ -154,7 +154,7 @@ def test_random_kills_change_no_result(tmp_path):
         tmp_path / "short.toml",
         '[[systems]]\nsummarizer = "lead"\n[[systems]]\nmeasure = "tfidf"\nlearner = "svr"\nfeatures = ["surface"]',
     )
-    outcome = chaos.disturb(shipped("demo"), str(experiment), kills=4, seed=1, folder=tmp_path)
+    outcome = chaos.disturb(shipped("demo"), str(experiment), kills=4, seed=1)
     assert sum(outcome.kills.values()) == 4
     assert outcome.differences == []
 

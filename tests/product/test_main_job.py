@@ -59,7 +59,8 @@ def test_labels_in_sql_follow_from_pair_scores_in_sql(demo):
                from pair_scores p join reference_sentences r on r.sentence_id = p.other_id and r.topic = p.topic
                where measure = 'essk' group by 1, 2, 3
            ), means as (select topic, sentence_id, avg(score) as score from best group by 1, 2)
-           select max(abs(m.score - l.score)), count(*) from means m join sentence_labels l using (topic, sentence_id)"""
+           select max(abs(m.score - l.score)), count(*) from means m
+           join sentence_labels l using (topic, sentence_id)"""
     )[0]
     assert worst < 1e-6
     assert compared == value("select count(*) from sentence_texts")
@@ -72,7 +73,8 @@ def test_features_and_tokens_line_up_with_their_sentences(demo):
     )
     assert value("select count(*) from sentence_features where feature = 'NE' and value > 0") > 100
     assert not rows(
-        """select sentence_id from sentence_tokens join sentence_texts s using (sentence_id, collection, topic, document)
+        """select sentence_id from sentence_tokens
+           join sentence_texts s using (sentence_id, collection, topic, document)
            group by sentence_id, s.text
            having string_agg(word, '' order by sentence_tokens.position) <> replace(s.text, ' ', '')"""
     )

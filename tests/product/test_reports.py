@@ -17,7 +17,8 @@ from qfsdb.errors import InputError, UsageError
 from tests.product.support import cli, demo_topics, rows, value, write, write_lines
 
 NASTY = r"=cmd() <script>document.title='owned'</script> 100% \input{x} $a_b$ & | *x* [y](z) {{ 7*7 }}"
-SCORES = "select topic, metric, recall, precision, f1 from topic_results where system = %s and collection = %s order by 1, 2"
+SCORES = """select topic, metric, recall, precision, f1 from topic_results
+            where system = %s and collection = %s order by 1, 2"""
 
 
 def summaries_of(system):
@@ -130,7 +131,7 @@ def test_correlations_are_scipys_between_system_means(demo, tmp_path):
     )
     scores = [by_system[system] for system in systems]
     (found,) = rows(
-        "select pearson, spearman from correlations where (criterion, metric, statistic) = ('mine', 'rouge-2', 'recall')"
+        "select pearson, spearman from correlations where (criterion, metric, statistic)=('mine', 'rouge-2', 'recall')"
     )
     assert found == pytest.approx((stats.pearsonr(scores, ratings)[0], stats.spearmanr(scores, ratings)[0]))
     assert rows("select from correlations where metric = 'pyramid-modified' and systems = 4")
@@ -215,7 +216,8 @@ def test_the_report_draws_in_a_browser_and_markup_stays_text(nasty, run, tmp_pat
     grid = '[[systems]]\nmeasure = ["tfidf", "essk"]\nlearner = "svr"\n'
     run(write(tmp_path / "grid.toml", f'{grid}{grid}without = ["surface", "syntax"]'), test="demo")
     cli("report", "-o", tmp_path / "report.html")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"
+    flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+               --disable-component-update --disable-sync --dump-dom"""
     command = [
         "chromium",
         *flags.split(),

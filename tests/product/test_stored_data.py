@@ -21,7 +21,8 @@ SCHEMA = f"""
     select conrelid::regclass::text, pg_get_constraintdef(oid) from pg_constraint
     where connamespace = 'public'::regnamespace and conrelid::regclass::text <> '{VERSION_TABLE}'
     union all select tablename, indexdef from pg_indexes where schemaname = 'public' and tablename <> '{VERSION_TABLE}'
-    union all select table_name, concat_ws(' ', ordinal_position, column_name, udt_name, is_nullable, column_default, is_identity)
+    union all select table_name,
+        concat_ws(' ', ordinal_position, column_name, udt_name, is_nullable, column_default, is_identity)
     from information_schema.columns join information_schema.tables using (table_schema, table_name)
     where table_schema = 'public' and table_type = 'BASE TABLE' and table_name <> '{VERSION_TABLE}'
     order by 1, 2"""

@@ -1,0 +1,98 @@
+"""Inputs of the sizes that benchmarks need, made from SQuALITY's stories."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from qfsdb.corpora.reading import read_corpora
+from qfsdb.corpora.values import Reference, Topic
+
+ARTICLES = 25
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])[\"”]?\s+(?=[\"“]?[A-Z])")
+_SYLLABLES = ["", "a", "on", "er", "is", "um", "el", "ov", "an", "et"]
+
+
+def stories(data: Path, *splits: str) -> list[Topic]:
+    """Each story once, with its second question; the first only asks for the plot."""
+    corpora = read_corpora([data / "squality" / f"{split}.jsonl" for split in splits])
+    return [topic for corpus in corpora for topic in corpus.topics if topic.id.endswith("-2")]
+
+
+def retold(topics: Sequence[Topic], times: int) -> list[Topic]:
+    """Copies with other names in them, so that they share no document with each other."""
+
+    def retell(topic: Topic, ending: str) -> Topic:
+        def renamed(text: str) -> str:
+            return _NAME.sub(rf"\g<0>{ending}", text)
+
+        (story,) = topic.documents
+        paragraphs = (
+            f"{renamed(each)} Then came Nov{ending}." if ending and n % 3 == 0 else renamed(each)
+            for n, each in enumerate(story.text.split("\n"))
+        )
+        references = tuple(Reference(each.author, renamed(each.text)) for each in topic.references)
+        return Topic(
+            topic.id + ending,
+            renamed(topic.question),
+            (replace(story, text="\n".join(paragraphs)),),
+            references,
+        )
+
+    return [retell(topic, ending) for ending in _SYLLABLES[:times] for topic in topics]
+
+
+def articles(topic: Topic) -> Iterator[list[str]]:
+    """The story's paragraphs, cut into as many parts as a DUC topic has documents."""
+    paragraphs = topic.documents[0].text.split("\n")
+    cuts = sorted({round(len(paragraphs) * part / ARTICLES) for part in range(ARTICLES + 1)})
+    return (paragraphs[start:end] for start, end in pairwise(cuts))
+
+
+def as_duc(topics: Sequence[Topic], folder: Path) -> Path:
+    """A download in DUC 2007's layout, with references cut to 250 words."""
+    files, entries = {}, []
+    for number, topic in enumerate(topics, 1):
+        name = f"D{700 + number:04}"
+        entries.append(
+            f"<topic><num>{name}A</num><title>{topic.question}</title><narr>{topic.question}</narr></topic>"
+        )
+        for day, paragraphs in enumerate(articles(topic), 1):
+            docno = f"{('XIE', 'NYT', 'APW')[day % 3]}200001{day:02}.{number:04}"
+            body = "\n".join(f"<P>\n{each.replace('&', '&AMP;')}\n</P>" for each in paragraphs)
+            files[f"duc2007_testdocs/main/{name}A/{docno}"] = (
+                f"<DOC>\n<DOCNO>{docno}</DOCNO>\n<TEXT>\n{body}\n</TEXT>\n</DOC>"
+            )
+        for author, reference in zip("ABCD", topic.references):
+            files[f"mainEval/ROUGE/models/{name}.M.250.A.{author}"] = "\n".join(
+                sentences(" ".join(reference.text.split()[:250]))
+            )
+    return _written(folder, files | {"duc2007_topics.sgml": "\n".join(entries)})
+
+
+def as_text_files(topics: Sequence[Topic], count: int, folder: Path) -> Path:
+    """A file a story, until they hold `count` sentences."""
+    files: dict[str, str] = {}
+    for topic in topics:
+        kept = []
+        for paragraph in topic.documents[0].text.split("\n"):
+            if count > 0:
+                kept.append(paragraph)
+                count -= len(sentences(paragraph))
+        if kept:
+            files[f"{topic.id}.txt"] = "\n\n".join(kept)
+    assert count <= 0, "too few stories"
+    return _written(folder, files)
+
+
+def sentences(paragraph: str) -> list[str]:
+    return _SENTENCE_END.split(paragraph)
+
+
+def _written(folder: Path, files: dict[str, str]) -> Path:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(f"{text}\n", encoding="utf-8")
+    return folder
