@@ -27,10 +27,12 @@ SELECTION = {
 }
 
 COVERAGE = {
-    **SELECTION,
+    "min_words": Parameter(6, at_least=1),
+    "max_similarity": Parameter(0.6, above=0, at_most=1),
     "smoothing": Parameter(True),
-    "candidates": Parameter(60, at_least=1, at_most=2000),
+    "candidates": Parameter(100, at_least=1, at_most=2000),
     "compression": Parameter(0.15, above=0),
+    "fill": Parameter(False),
 }
 COVERAGE_FEATURES = ("style", "relevance", "embedding")
 
@@ -78,7 +80,7 @@ SUMMARIZERS = {
     "oracle": Summarizer(
         "qfsdb.summarizers.oracle:summarize",
         {
-            **SELECTION,
+            "min_words": Parameter(6, at_least=1),
             "max_similarity": Parameter(1.0, above=0, at_most=1),
             "smoothing": Parameter(True),
             "candidates": Parameter(120, at_least=1, at_most=2000),

@@ -1,44 +1,93 @@
 """Finds what people say but would not write: fillers, stutters, broken words and openers like `So, well,`."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from qfsdb.text.parsed import Sentence
 from qfsdb.text.stopwords import STOP_WORDS
 
-_SOUNDS = frozenset("uh um uhm erm er hmm mm mmm mm-hmm uh-huh ah eh oh huh".split())  # noqa: SIM905
-_OPENERS = _SOUNDS | frozenset(
-    "so and but well okay ok yeah yep yes right alright then now anyway also or actually basically".split()  # noqa: SIM905
+_SOUNDS = frozenset(
+    {"uh", "um", "uhm", "erm", "er", "hmm", "mm", "mmm", "mm-hmm", "uh-huh", "ah", "eh", "oh", "huh"}
 )
 _PADDING = frozenset({"actually", "basically", "obviously"})
-_PHRASES = {("you", "know"), ("i", "mean")}
-_SOFTENERS = {("sort", "of"), ("kind", "of")}
+_INTERJECTIONS = frozenset({"like", "well", "yeah", "okay"})
+_OPENERS = frozenset(
+    {"so", "and", "but", "or", "well", "okay", "ok", "'kay", "yeah", "right", "alright", "then", "anyway"}
+)
+_FIXED_OPENINGS = {
+    ("so", "far"),
+    ("so", "that"),
+    ("so", "many"),
+    ("so", "much"),
+    ("so", "long"),
+    ("right", "now"),
+}
+_LOOSE_ENDS = frozenset({"and", "but", "or", "because"})
 _PAUSES = frozenset({",", "-", "--", "—", "–"})
-_DOUBLES_IN_GRAMMAR = frozenset({"had", "that", "do"})
+_DOUBLED_IN_GRAMMAR = frozenset({"had", "that", "do"})
 _LONGEST_REPEAT = 5
-# The only words of one letter, and the short ones that also begin longer words.
-_SHORT_WORDS = STOP_WORDS | {"use", "new", "see", "set", "two", "ten", "say", "put", "red", "low", "end"}
+_ENDINGS = frozenset({"s", "es", "d", "ed", "ing", "r", "rs", "er", "ers", "ly"})
 
 
 def disfluencies(sentence: Sentence) -> dict[int, str]:
     """The tokens of a transcribed sentence that can go, each with the kind of edit that drops it."""
     words = [word.lower() for word in sentence.words]
-    dropped = dict.fromkeys(_fillers(sentence, words), "filler")
-    said = [at for at, word in enumerate(words) if at not in dropped and word not in _PAUSES]
-    dropped.update(dict.fromkeys(_broken_words(sentence, words, said), "stutter"))
-    said = [at for at in said if at not in dropped]
-    dropped.update(dict.fromkeys(_repeats(sentence, words, said), "stutter"))
-    dropped.update(
-        dict.fromkeys(_loose_ends(sentence, words, [at for at in said if at not in dropped]), "filler")
+    pauses = {
+        at for at, word in enumerate(words) if word in _PAUSES and (word != "-" or _is_spaced(sentence, at))
+    }
+    said = [at for at in range(len(words)) if at not in pauses]
+    dropped: dict[int, str] = {}
+    for find, kind in (
+        (_fillers, "filler"),
+        (_broken_words, "stutter"),
+        (_repeats, "stutter"),
+        (_edges, "filler"),
+    ):
+        if found := dict.fromkeys(find(sentence, words, said), kind):
+            dropped |= found
+            said = [at for at in said if at not in found]
+    for before, after in pairwise([-1, *said, len(words)]):
+        gap = range(before + 1, after)
+        if kinds := [dropped[at] for at in gap if at in dropped]:
+            # Pauses on both sides only set the dropped words off. One before them belongs to the sentence.
+            stays = before >= 0 and gap[-1] not in pauses and after < len(words) and words[after][0].isalnum()
+            dropped |= {at: kinds[0] for at in gap[stays:] if at in pauses}
+    return dropped
+
+
+def _is_spaced(sentence: Sentence, at: int) -> bool:
+    """The token is not part of a longer word, as `e` is of `e-mail` and `oh` of `oh-eight`."""
+    start = sentence.starts[at]
+    end = start + len(sentence.words[at])
+    return not sentence.text[start - 1 : start].strip() and sentence.text[end : end + 1] in (
+        "",
+        " ",
+        ",",
+        ".",
     )
-    return _with_pauses(words, dropped)
 
 
-def _fillers(sentence: Sentence, words: list[str]) -> Iterator[int]:
-    for at, (word, following) in enumerate(zip(words, [*words[1:], ""])):
-        if (word in _SOUNDS and not sentence.words[at].isupper()) or word in _PADDING or (word in ("like", "well", "yeah", "okay") and sentence.tags[at] == "UH"):
+def _fillers(sentence: Sentence, words: list[str], said: list[int]) -> Iterator[int]:
+    for at, pair in enumerate(pairwise([*words, ""])):
+        word = pair[0]
+        if word in _SOUNDS:
+            # Not `ER`, `35 mm` or `nineteen oh five`.
+            if (
+                not sentence.words[at].isupper()
+                and _is_spaced(sentence, at)
+                and not _is_measure(sentence, at)
+            ):
+                yield at
+        elif word in _PADDING or (word in _INTERJECTIONS and sentence.tags[at] == "UH"):
             yield at
-        elif ((word, following) in _PHRASES and _is_aside(sentence, words, at)) or ((word, following) in _SOFTENERS and sentence.deps[at] == "advmod"):
+        elif (pair in (("you", "know"), ("i", "mean")) and _is_aside(sentence, words, at)) or (
+            pair in (("sort", "of"), ("kind", "of")) and sentence.deps[at] == "advmod"
+        ):
             yield from (at, at + 1)
+
+
+def _is_measure(sentence: Sentence, at: int) -> bool:
+    return at > 0 and sentence.words[at] in ("mm", "oh") and sentence.tags[at - 1] == "CD"
 
 
 def _is_aside(sentence: Sentence, words: list[str], at: int) -> bool:
@@ -46,83 +95,65 @@ def _is_aside(sentence: Sentence, words: list[str], at: int) -> bool:
     if at and words[at - 1] in ("do", "did", "if", "as", "what", "n't"):
         return False
     set_off = at + 2 == len(words) or not words[at + 2][0].isalnum()
-    return set_off or words[at] == "i" or sentence.deps[at + 1] == "parataxis"
+    return set_off or sentence.deps[at + 1] == "parataxis"
 
 
 def _broken_words(sentence: Sentence, words: list[str], said: list[int]) -> Iterator[int]:
-    """`re remote`, `th- the` and `w what`."""
-    for at, following in zip(said, said[1:]):
-        word = words[at]
-        dash = words[at + 1] == "-" and sentence.starts[at + 2] > sentence.starts[at + 1] + 1
-        if word.endswith("-") and word[:-1].isalpha() and words[following] not in ("and", "or", "to"):
-            yield at
-        elif (
-            not word.isalpha()
-            or word in _SHORT_WORDS
-            or (not sentence.words[at][1:].islower()
-            and len(word) > 1)
+    """`re remote`, `th- the` and `w what`, but not `the theme`, `user users` or `pre- and post-war`."""
+    for at, following in pairwise(said):
+        start, whole = words[at].removesuffix("-"), words[following]
+        if (
+            start == whole
+            or not whole.startswith(start)
+            or not start.isalpha()
+            or not _is_spaced(sentence, at)
         ):
             continue
-        elif (len(word) == 1 and sentence.words[at].islower() and _stands_alone(sentence, at)) or ((len(word) <= 3 or dash) and words[following] != word and words[following].startswith(word)):
+        is_word = (
+            start in STOP_WORDS
+            or whole.removeprefix(start) in _ENDINGS
+            or (len(start) > 2 and sentence.tags[at] in ("JJ", "CD"))
+        )
+        if words[at].endswith("-") or not (is_word or sentence.words[at].isupper()):
             yield at
-
-
-def _stands_alone(sentence: Sentence, at: int) -> bool:
-    start, end = sentence.starts[at], sentence.starts[at] + len(sentence.words[at])
-    return not sentence.text[start - 1 : start].strip() and sentence.text[end : end + 1] in (" ", ",")
 
 
 def _repeats(sentence: Sentence, words: list[str], said: list[int]) -> Iterator[int]:
     """The first of two equal runs of words. Numbers repeat on purpose, as in `twenty twenty`."""
     spoken = [words[at] for at in said]
-    start = 0
-    while start < len(spoken):
-        for length in range(_LONGEST_REPEAT, 0, -1):
-            middle = start + length
-            if middle >= len(spoken) or spoken[start] != spoken[middle]:
-                continue
-            if spoken[start:middle] != spoken[middle : middle + length] or not spoken[start][0].isalpha():
-                continue
-            if any(sentence.tags[at] == "CD" for at in said[start:middle]):
-                continue
-            if (
-                length == 1
-                and spoken[start] in _DOUBLES_IN_GRAMMAR
-                and sentence.tags[said[start]] != sentence.tags[said[middle]]
-            ):
-                continue
-            yield from said[start:middle]
-            start = middle - 1
-            break
-        start += 1
-
-
-def _loose_ends(sentence: Sentence, words: list[str], said: list[int]) -> Iterator[int]:
-    """Words that only take the floor, or that trail off."""
-    for at, following in zip(said, said[1:]):
+    resume = 0
+    for start, word in enumerate(spoken):
         if (
-            words[at] not in _OPENERS
-            or (words[following] in ("far", "that", "now", "much", "many")
-            and words[at] in ("so", "right", "now")
-            and sentence.deps[following] not in ("nsubj", "det"))
+            start < resume
+            or word not in spoken[start + 1 : start + 1 + _LONGEST_REPEAT]
+            or not word[0].isalpha()
         ):
+            continue
+        for middle in range(start + _LONGEST_REPEAT, start, -1):
+            run = said[start:middle]
+            if spoken[start:middle] != spoken[middle : 2 * middle - start] or middle >= len(said):
+                continue
+            tags = {sentence.tags[at] for at in (*run, said[middle])}
+            grammatical = len(run) == 1 and word in _DOUBLED_IN_GRAMMAR and len(tags) > 1
+            if not grammatical and "CD" not in tags and words[run[-1]] != "-":
+                yield from run
+                resume = middle
+                break
+
+
+def _edges(sentence: Sentence, words: list[str], said: list[int]) -> Iterator[int]:
+    """Words that only take the floor, or that trail off."""
+    for at, following in pairwise(said):
+        fixed = (words[at], words[following]) in _FIXED_OPENINGS and sentence.deps[following] not in (
+            "nsubj",
+            "det",
+        )
+        modifies = sentence.deps[at] in ("amod", "compound", "nsubj")
+        if words[at] not in _OPENERS or fixed or modifies or not _is_spaced(sentence, at):
             break
         yield at
     for at in reversed(said):
-        if words[at] in ("and", "but", "or", "because") or (
-            words[at] in ("so", "okay", "right") and words[at - 1] == ","
-        ):
+        if words[at] in _LOOSE_ENDS or (words[at] in ("so", "okay", "right") and words[at - 1] == ","):
             yield at
-        elif words[at] not in (".", "..."):
+        elif words[at] != ".":
             break
-
-
-def _with_pauses(words: list[str], dropped: dict[int, str]) -> dict[int, str]:
-    """The commas and dashes around a dropped word go with it."""
-    for at in sorted(dropped):
-        for step in (-1, 1):
-            beside = at + step
-            while 0 <= beside < len(words) and words[beside] in _PAUSES and beside not in dropped:
-                dropped[beside] = dropped[at]
-                beside += step
-    return dropped

@@ -2,69 +2,129 @@
 
 import re
 
+import numpy as np
+
 from qfsdb.summarizers.selection import TOO_SHORT
 from qfsdb.summarizers.summary import Rewrite
-from qfsdb.summarizers.trimming import tidied
-from qfsdb.text.parsed import DocumentSet, Sentence, count_words
+from qfsdb.summarizers.trimming import memoized_by_wording, tidied
+from qfsdb.text.parsed import DocumentSet, Integers, Sentence, count_words
 from qfsdb.text.quotations import quoting
 
 BOILERPLATE = "boilerplate, such as a notice, a credit or a link"
 FRAGMENT = "a heading, list or fragment rather than a whole sentence"
 HALF_OPEN = "leaves a quotation or bracket half open"
 DANGLING = "opens on a pronoun whose antecedent is in another sentence"
-# From the worst to the mildest: the order in which the rules give way when no sentence passes them all.
-FLAWS = (BOILERPLATE, FRAGMENT, TOO_SHORT, HALF_OPEN, DANGLING)
+QUESTION = "asks rather than answers"
+VAGUE = "says nothing in particular"
+# From the mildest to the worst, which is the order in which the rules give way.
+_FLAWS = ("", DANGLING, QUESTION, HALF_OPEN, TOO_SHORT, VAGUE, FRAGMENT, BOILERPLATE)
+_LEAST_SHARE_ALLOWED = 0.1
 
 _BOILERPLATE = re.compile(
     r"""
-    https?://|\bwww\.|\w@\w+\.\w|©|\ \|\ |^\[.*\]$
-    |\b(?:transcriber|editor)['’]?s['’]?\ note|\be-?text\b|project\ gutenberg|proofreading\ team
-    |all\ rights\ reserved|\bcopyright\ (?:\(c\)|\d{4}|on\ this)
-    |\b(?:click|tap)\ here|^(?:read|learn|see|find\ out)\ (?:more|also)\b|^for\ more\ information
-    |privacy\ policy|terms\ of\ (?:use|service)|\b(?:we|site|website)\ uses?\ cookies|enable\ javascript
-    |(?:subscribe|sign\ up)\ (?:to|for)\ our|^(?:last|page\ last)\ (?:updated|reviewed|modified)
+    https?://|©|\ \|\ |^\[.*\]$|@\w+\.\w|^(?:read|learn|see|find\ out)\ (?:more|also)\b
+    |^for\ more\ information|^(?:page\ )?last\ (?:updated|reviewed|modified)
+    |\b(?:www\.|(?:transcriber|editor)['’]?s['’]?\ note|e-?text\b|project\ gutenberg|proofreading\ team
+        |all\ rights\ reserved|copyright\ (?:\(c\)|\d{4}|on\ this)|(?:click|tap)\ here|enable\ javascript
+        |our\ (?:privacy\ policy|terms\ of)|(?:we|site|website)\ uses?\ cookies|(?:subscribe|sign\ up)\ (?:to|for)\ our)
     """,
     re.VERBOSE,
 )
-_FINITE_VERBS = frozenset({"VBD", "VBP", "VBZ", "MD"})
-_PRONOUNS = frozenset({"he", "she", "they", "his", "her", "their"})
-_CLOSERS = "\"”'’)]"
+# A capital or a digit near the start (`mRNA`, `"Yes`), and a full stop or its like before any closing marks.
+_STARTS_WHOLE = re.compile(r"\W*[a-z]{0,2}[^\Wa-z]")
+_ENDS_WHOLE = re.compile(r"[.!?] ?(?:[\"”'’)\]]|\[\d+\])*$")
+# Single quotation marks, told from apostrophes by what stands beside them.
+_OPENS_SINGLE = re.compile(r"['‘](?<![\w.]['‘])(?!(?:cause|em|til|tis|twas|kay|s|re|ve|ll|d|m)\b)[A-Za-z]")
+_CLOSES_SINGLE = re.compile(r"[.,!?]['’](?!\w)")
+_MAY_CLOSE_SINGLE = re.compile(r"['’](?!\w)")
+_ASKS = re.compile(r"\?(?:[\"”'’]|$)")
+_PRONOUN_EARLY = re.compile(
+    r"\W*(?:\w+\W+){0,2}(?:he|she|it|they|his|her|its|their|him|them)\b", re.IGNORECASE
+)
+_PRONOUN_FIRST = re.compile(r"\W*(?:He|She|They|His|Her|Their)\b")
+_VAGUE_WORDS = frozenset(
+    """
+    think know mean say guess want wanna gon na going talk look see make come put try need use start thank let like
+    thing stuff idea way lot bit kind sort point question part end rest moment time meeting
+    good bad nice great fine right sure able little different important first next last actually probably
+    """.split()  # noqa: SIM905
+)
+# With the tags that a main verb gets by mistake.
+_FINITE_VERBS = frozenset({"VBD", "VBP", "VBZ", "MD", "VB", "VBN"})
 
 
-def flaws(documents: DocumentSet, *, min_words: int, smoothing: bool) -> dict[int, str]:
-    """The worst flaw of each sentence that has one. If all have, the mildest kind is let through."""
-    found = {}
-    for index, (sentence, rewrite, quotes) in enumerate(
-        zip(documents.sentences, tidied(documents, smoothing), quoting(documents))
+def flaws(documents: DocumentSet, words: int, *, min_words: int, smoothing: bool) -> dict[int, str]:
+    """The worst flaw of each sentence that has one.
+
+    Rules give way while they leave both less than a tenth of the text and less than `words` words, as in
+    notes without capitals. Boilerplate is let through only if there is nothing else.
+    """
+    ranks, lengths = _judged(documents, smoothing)
+    ranks = np.maximum(ranks, (lengths < min_words) * _FLAWS.index(TOO_SHORT))
+    allowed = np.cumsum(np.bincount(ranks, lengths, len(_FLAWS)))
+    wanted = max(min(words, _LEAST_SHARE_ALLOWED * allowed[-2]), 1)
+    tolerated = np.searchsorted(allowed, wanted)
+    barred = np.flatnonzero(ranks > tolerated)
+    return {index: _FLAWS[rank] for index, rank in zip(barred.tolist(), ranks[barred].tolist())}
+
+
+@memoized_by_wording
+def _judged(documents: DocumentSet, smoothing: bool) -> tuple[Integers, Integers]:
+    """Each sentence's place in `_FLAWS`, and its printed length."""
+    rewrites = tidied(documents, smoothing)
+    ranks = [
+        _FLAWS.index(_flaw(sentence, content, rewrite, not smoothing and quotes.is_half_open))
+        for sentence, content, rewrite, quotes in zip(
+            documents.sentences, documents.content_lemmas, rewrites, quoting(documents)
+        )
+    ]
+    return np.array(ranks, dtype=np.int64), np.array([count_words(each.text) for each in rewrites], np.int64)
+
+
+def _flaw(sentence: Sentence, content: list[str], rewrite: Rewrite, open_quotation: bool) -> str:
+    text = rewrite.text
+    if _BOILERPLATE.search(sentence.text.lower()):
+        return BOILERPLATE
+    if not _is_whole(sentence, text):
+        return FRAGMENT
+    if len({lemma for lemma in content if lemma not in _VAGUE_WORDS}) < 2:
+        return VAGUE
+    if open_quotation or _is_unbalanced(text):
+        return HALF_OPEN
+    if _ASKS.search(text):
+        return QUESTION
+    return DANGLING if _opens_on_pronoun(sentence, rewrite) else ""
+
+
+def _is_whole(sentence: Sentence, text: str) -> bool:
+    if _FINITE_VERBS.isdisjoint(sentence.tags) or not (
+        _STARTS_WHOLE.match(text) and _ENDS_WHOLE.search(text)
     ):
-        if count_words(rewrite.text) < min_words:
-            found[index] = TOO_SHORT
-        elif _BOILERPLATE.search(sentence.text.lower()):
-            found[index] = BOILERPLATE
-        elif _is_fragment(sentence, rewrite.text):
-            found[index] = FRAGMENT
-        elif _has_open_bracket(rewrite.text) or (
-            not smoothing and (quotes.starts_inside or quotes.ends_inside)
-        ):
-            found[index] = HALF_OPEN
-        elif _dangles(rewrite):
-            found[index] = DANGLING
-    if found and len(found) == len(documents):
-        mildest = max(found.values(), key=FLAWS.index)
-        return {index: flaw for index, flaw in found.items() if flaw != mildest}
-    return found
-
-
-def _is_fragment(sentence: Sentence, text: str) -> bool:
-    has_verb = (
-        not _FINITE_VERBS.isdisjoint(sentence.tags) or sentence.tags[sentence.deps.index("ROOT")] == "VB"
+        return False
+    # `Because it rained.` has a verb, but only in a subordinate clause.
+    root = sentence.deps.index("ROOT")
+    subordinate = any(
+        dep == "mark" and head == root for dep, head in zip(sentence.deps[:root], sentence.heads)
     )
-    return not has_verb or not text.rstrip(_CLOSERS).endswith((".", "!", "?"))
+    return not subordinate and not (text.startswith("Which ") and text.endswith("."))
 
 
-def _has_open_bracket(text: str) -> bool:
-    return text.count("(") != text.count(")") or text.count("[") != text.count("]")
+def _is_unbalanced(text: str) -> bool:
+    if text.count("(") != text.count(")") or text.count("[") != text.count("]"):
+        return True
+    opens = _OPENS_SINGLE.search(text)
+    return not _MAY_CLOSE_SINGLE.search(text, opens.end()) if opens else bool(_CLOSES_SINGLE.search(text))
 
 
-def _dangles(rewrite: Rewrite) -> bool:
-    return rewrite.dangling or re.split(r"\W", rewrite.text.lstrip('"“'), maxsplit=1)[0].lower() in _PRONOUNS
+def _opens_on_pronoun(sentence: Sentence, rewrite: Rewrite) -> bool:
+    """An unresolved one among the first three words, or as the subject of the main verb."""
+    if _PRONOUN_FIRST.match(rewrite.text):
+        return True
+    if not rewrite.dangling:
+        return False
+    return bool(_PRONOUN_EARLY.match(rewrite.text)) or any(
+        dep.startswith("nsubj")
+        and sentence.deps[head] == "ROOT"
+        and word.lower() in ("he", "she", "it", "they")
+        for word, dep, head in zip(sentence.words, sentence.deps, sentence.heads)
+    )

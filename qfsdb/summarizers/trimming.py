@@ -1,8 +1,10 @@
 """Shortens sentences by recorded edits, on top of smoothing's, and closes their quotation marks."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
 from itertools import combinations
+from typing import TypeVar
 
 from qfsdb.summarizers.asides import asides
 from qfsdb.summarizers.disfluency import disfluencies
@@ -12,19 +14,43 @@ from qfsdb.text.parsed import DocumentSet, Sentence, memoized
 from qfsdb.text.question_terms import speakers
 from qfsdb.text.quotations import Quoting, quoting
 
-# Transcribers write an abbreviation that was spelled out as `T_V_`.
-_SPELLED = re.compile(r"\b(?:[A-Z]_)+")
-_SPACE_BEFORE_MARK = re.compile(r"(?<=\w) (?=[,.?!;:](?: |$))")
+# Each match is replaced by its letters. Transcribers write `T_V_` for an abbreviation, and `we 're here .`
+_TRANSCRIPTION = re.compile(r"\b(?:[A-Z]_)+|(?<=\w) (?=[,.?!;:](?: |$)|'(?:s|re|ve|ll|d|m)\b)")
+_MARKUP = re.compile(r"^[-•*·] (?=[A-Z])|(?<=[.,])(?:\[\d{1,3}\])+")
 _MAX_CUTS = 3
 
+Value = TypeVar("Value")
 
+
+def memoized_by_wording(
+    compute: Callable[[DocumentSet, bool], Value],
+) -> Callable[[DocumentSet, bool], Value]:
+    """Like `memoized`, for a function of a document set and of whether its sentences are smoothed."""
+    forms: tuple[memoized[DocumentSet, Value], ...] = (
+        memoized(lambda documents: compute(documents, False)),
+        memoized(lambda documents: compute(documents, True)),
+    )
+    return wraps(compute)(lambda documents, smoothing: forms[smoothing](documents))
+
+
+@memoized_by_wording
 def tidied(documents: DocumentSet, smoothing: bool) -> list[Rewrite]:
     """Each sentence at its full length, as a summary would print it."""
-    return _tidied(documents) if smoothing else wording(documents, False).rewrites
+    rewrites = wording(documents, smoothing).rewrites
+    if not smoothing:
+        return rewrites
+    return [
+        _rewritten(sentence, smoothed, disfluencies(sentence) if speaker else {}, quotes)
+        if speaker or quotes.starts_inside or quotes.ends_inside or _MARKUP.search(sentence.text)
+        else smoothed
+        for sentence, smoothed, speaker, quotes in zip(
+            documents.sentences, rewrites, speakers(documents), quoting(documents)
+        )
+    ]
 
 
 def shorter_forms(documents: DocumentSet, index: int) -> list[Rewrite]:
-    """The tidied sentence without each of its asides in turn."""
+    """The tidied sentence without one or more of its longest asides."""
     sentence = documents.sentences[index]
     smoothed = wording(documents, True).rewrites[index]
     dropped = disfluencies(sentence) if speakers(documents)[index] else {}
@@ -51,18 +77,6 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[at : edit.start], edit.replacement]
         at = edit.end
     return "".join(pieces) + text[at:]
-
-
-@memoized
-def _tidied(documents: DocumentSet) -> list[Rewrite]:
-    return [
-        _rewritten(sentence, smoothed, disfluencies(sentence) if speaker else {}, quotes)
-        if speaker or quotes.starts_inside or quotes.ends_inside
-        else smoothed
-        for sentence, smoothed, speaker, quotes in zip(
-            documents.sentences, wording(documents, True).rewrites, speakers(documents), quoting(documents)
-        )
-    ]
 
 
 def _rewritten(sentence: Sentence, smoothed: Rewrite, dropped: Mapping[int, str], quotes: Quoting) -> Rewrite:
@@ -101,9 +115,11 @@ def _deletions(sentence: Sentence, dropped: Mapping[int, str]) -> list[Edit]:
 
 def _respellings(text: str) -> list[Edit]:
     return [
-        Edit(*found.span(), found[0].replace("_", "").strip(), "spelling")
-        for pattern in (_SPELLED, _SPACE_BEFORE_MARK)
-        for found in pattern.finditer(text)
+        *(
+            Edit(*found.span(), found[0].replace("_", "").strip(), "spelling")
+            for found in _TRANSCRIPTION.finditer(text)
+        ),
+        *(Edit(*found.span(), "", "markup") for found in _MARKUP.finditer(text)),
     ]
 
 

@@ -1,10 +1,11 @@
 """Sentence embeddings: the mean token vector of all-MiniLM-L6-v2, quantized, on ONNX Runtime.
 
-Time is proportional to tokens, so repeated texts are embedded once, long ones are truncated, and a batch
-holds texts of nearly one length. Dynamic quantization makes a vector depend a little on its batch, so
-batches never cross documents.
+Time is proportional to tokens, so commas, full stops, quotation marks and `uh` are left out, repeated texts
+are embedded once, long ones are truncated, and a batch holds texts of nearly one length. Dynamic
+quantization makes a vector depend a little on its batch, so batches never cross documents.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -19,6 +20,7 @@ MAX_TOKENS = 64
 # Larger batches leave the processor's cache and are slower.
 _BATCH_TOKENS = 320
 _MAX_PADDING = 12
+_MEANINGLESS = re.compile(r'["“”]|[,.;]+(?=[ "”]|$)|\b[Uu][hm]\b')
 
 
 @memoized
@@ -41,7 +43,9 @@ def embed(texts: Sequence[str]) -> Floats:
     rows: dict[tuple[int, ...], int] = {}
     row_of = [
         rows.setdefault(tuple(encoding.ids), len(rows))
-        for encoding in tokenizer.encode_batch(list(texts), encode_special_tokens=True)
+        for encoding in tokenizer.encode_batch(
+            [_MEANINGLESS.sub(" ", text) for text in texts], encode_special_tokens=True
+        )
     ]
     distinct = list(rows)
     vectors = np.empty((len(distinct), DIMENSIONS), dtype=np.float32)

@@ -20,6 +20,7 @@ _ASKING = frozenset(
     point idea topic theme gist takeaway finding detail information content plot storyline setting character
     role relationship story text passage article document file paper report meeting transcript conversation
     book chapter team group member participant regard concern like know want need please
+    interact contribute segment section step action item moral lesson message argument author tldr
     """.split()  # noqa: SIM905
 )
 

@@ -16,6 +16,11 @@ class Quoting:
     ends_inside: bool = False
     share: float = 0.0
 
+    @property
+    def is_half_open(self) -> bool:
+        """The sentence has a mark whose partner is in another sentence."""
+        return self.starts_inside != self.ends_inside or (self.starts_inside and self.share < 1)
+
 
 @memoized
 def quoting(documents: DocumentSet) -> list[Quoting]:

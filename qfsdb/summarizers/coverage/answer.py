@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from qfsdb.summarizers.coverage.choice import choose
+from qfsdb.summarizers.coverage.choice import ENDLESS, choose
 from qfsdb.summarizers.coverage.concepts import MAX_USES, concepts_of
 from qfsdb.summarizers.coverage.pool import Pool, pool_of
 from qfsdb.summarizers.readability import flaws
@@ -19,6 +19,7 @@ def answer(
     predict: Callable[[Pool], Floats],
     *,
     compression: float,
+    fill: bool,
     min_words: int,
     smoothing: bool,
     **selection: Any,
@@ -31,6 +32,6 @@ def answer(
     pool = pool_of(task.topic, task.features, smoothing, task.words)
     values = np.zeros((len(concepts_of(documents, smoothing).first), MAX_USES))
     values[pool.bigrams] = np.minimum.accumulate(np.minimum(predict(pool), 1), axis=1)
-    barred = flaws(documents, min_words=min_words, smoothing=smoothing)
-    expected = min(task.words, compression * int(documents.word_counts.sum()))
+    barred = flaws(documents, task.words, min_words=min_words, smoothing=smoothing)
+    expected = ENDLESS if fill else min(task.words, compression * int(documents.word_counts.sum()))
     return choose(task, values, barred, expected, min_words=min_words, smoothing=smoothing, **selection)

@@ -1,29 +1,25 @@
-"""From the value of each bigram to a summary that keeps the reading rules."""
+"""From the value of each bigram to a summary, with the reasons for what is in it and what is not."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from qfsdb.summarizers.coverage.concepts import Concepts, concepts_of
+from qfsdb.summarizers.coverage.options import Option, clashes, gather
 from qfsdb.summarizers.coverage.search import best_cover
-from qfsdb.summarizers.selection import ALL_TIED, CUT_TO_FIT, DUPLICATE, NO_ROOM, NO_SENTENCES
+from qfsdb.summarizers.selection import ALL_TIED, CUT_TO_FIT, DUPLICATE, NO_SENTENCES
 from qfsdb.summarizers.summary import Pick, Rewrite, Summary, Task
-from qfsdb.summarizers.trimming import shorter_forms, tidied
+from qfsdb.summarizers.trimming import tidied
 from qfsdb.text.parsed import DocumentSet, Floats, Integers, count_words
-from qfsdb.text.tfidf import term_space
 
-COVERED = "the chosen sentences already hold most of what it would add"
+COVERED = "the chosen sentences already hold much of what it would add"
+BETTER_SET = "a set of other sentences covers more within the word limit"
+# So long an expected answer makes the objective recall, with fewer words only as the tie-break.
+ENDLESS = 1e5
 _EVIDENCE = 8
-
-
-@dataclass(frozen=True)
-class Option:
-    """A way to print sentence `index`."""
-
-    index: int
-    rewrite: Rewrite
+# The table of clashes is quadratic in this.
+_MOST_CANDIDATES = 2000
 
 
 def choose(
@@ -37,101 +33,94 @@ def choose(
     max_similarity: float,
     smoothing: bool,
 ) -> Summary:
-    """`values` has a row a bigram and a column a use. `barred` says why some sentences cannot be chosen.
+    """`values` has a row a bigram and a column a use. `barred` says why some sentences cannot stand alone.
 
-    A sentence's score is its value a word, taken alone.
+    A sentence's score is its value for each of its words, with nothing else chosen.
     """
     documents = task.topic.documents
     if not len(documents):
         return Summary((), np.zeros(0), notes=(NO_SENTENCES,))
     concepts = concepts_of(documents, smoothing)
-    rewrites = tidied(documents, smoothing)
-    lengths = np.array([max(count_words(rewrite.text), 1) for rewrite in rewrites])
-    scores = _alone(concepts.bigram_counts, values) / lengths
+    scores = _worth(concepts.bigram_counts, values) / np.maximum(concepts.lengths, 1)
     ranking = [index for index in np.argsort(-scores, kind="stable").tolist() if index not in barred]
-    tied = (
-        (ALL_TIED,)
-        if len(ranking) > 1 and np.isclose(scores[ranking[0]], scores[ranking[-1]], atol=0)
-        else ()
+    tied = len(ranking) > 1 and np.isclose(scores[ranking[0]], scores[ranking[-1]], atol=0)
+    notes: tuple[str, ...] = (ALL_TIED,) if tied else ()
+
+    candidates = min(max(candidates, task.words // 4), _MOST_CANDIDATES)
+    options, left_out = gather(
+        documents,
+        ranking,
+        barred,
+        task.words,
+        candidates=candidates,
+        min_words=min_words,
+        smoothing=smoothing,
     )
-
-    left_out = dict(barred)
-    options: list[Option] = []
-    texts: set[str] = set()
-    for index in ranking:
-        if len(texts) == max(candidates, task.words // 4):
-            break
-        forms = [rewrites[index]]
-        if smoothing:
-            forms += [form for form in shorter_forms(documents, index) if count_words(form.text) >= min_words]
-        forms = [form for form in forms if count_words(form.text) <= task.words]
-        if not forms:
-            left_out[index] = NO_ROOM
-        elif rewrites[index].text in texts:
-            left_out[index] = "repeats an earlier sentence word for word"
-        else:
-            texts.add(rewrites[index].text)
-            options += [Option(index, form) for form in forms]
-    if not options:
-        best = rewrites[ranking[0]]
-        cut = Pick(ranking[0], " ".join(best.text.split()[: task.words]), best.edits)
-        del left_out[cut.index]
-        return Summary((cut,), scores, left_out, (*tied, CUT_TO_FIT))
-
-    indices = np.array([option.index for option in options])
-    _, holds = concepts.count([option.rewrite.text for option in options])
-    clashes = _clashes(documents, indices, max_similarity)
-    sizes = np.array([max(count_words(option.rewrite.text), 1) for option in options])
-    used = np.unique(holds.indices)
-    chosen = best_cover(holds[:, used], values[used], sizes, clashes, task.words, expected)
-    if not len(chosen):
-        chosen = np.array([0])
-
-    passed_over = ~np.isin(indices, indices[chosen])
-    outranking = scores[indices] > scores[indices[chosen]].min()
-    spent = np.minimum(holds[chosen].sum(axis=0).astype(np.int64), values.shape[1])
-    rest = np.append(values, np.zeros((len(values), 1)), axis=1)[np.arange(len(values)), spent]
-    for option in np.flatnonzero(passed_over)[::-1]:
-        if clashes[option, chosen].any():
-            left_out[int(indices[option])] = DUPLICATE
-        elif outranking[option]:
-            bigrams = holds.indices[holds.indptr[option] : holds.indptr[option + 1]]
-            redundant = rest[bigrams].sum() < 0.9 * values[bigrams, 0].sum()
-            left_out[int(indices[option])] = COVERED if redundant else NO_ROOM
-
-    picks = [_pick(options[option], holds[[option]], concepts, values) for option in chosen]
-    return Summary(tuple(_in_reading_order(documents, picks, scores)), scores, left_out, tied)
+    if options:
+        _, holds = concepts.count([option.text for option in options])
+        clashing = clashes(documents, options, max_similarity)
+        lengths = np.array([count_words(option.text) for option in options])
+        chosen = best_cover(holds, values, lengths, clashing, task.words, expected)
+        lines = {index: rewrite for number in chosen for index, rewrite in options[number].lines.items()}
+        left_out |= _reasons(options, chosen, holds, clashing, values, scores)
+    else:
+        best = tidied(documents, smoothing)[ranking[0]]
+        lines = {ranking[0]: Rewrite(" ".join(best.text.split()[: task.words]), best.edits)}
+        notes += (CUT_TO_FIT,)
+    picks = [
+        _pick(index, lines[index], concepts, values)
+        for index in _reading_order(documents, list(lines), scores)
+    ]
+    left_out = {index: why for index, why in {**left_out, **barred}.items() if index not in lines}
+    return Summary(tuple(picks), scores, left_out, notes)
 
 
-def _alone(counts: csr_array, values: Floats) -> Floats:
-    uses = np.minimum(counts.data.astype(np.int64), values.shape[1])
-    worth = np.cumsum(values, axis=1)[counts.indices, uses - 1]
-    return csr_array((worth, counts.indices, counts.indptr), shape=counts.shape).sum(axis=1)
+def _worth(counts: csr_array, values: Floats, spent: Integers | None = None) -> Floats:
+    """What each row would add to a summary that has each bigram `spent` times."""
+    running = np.cumsum(np.pad(values, ((0, 0), (1, 0))), axis=1)
+    bigrams, most = counts.indices, values.shape[1]
+    before = 0 if spent is None else spent[bigrams]
+    after = before + counts.data.astype(np.int64)
+    gains = running[bigrams, np.minimum(after, most)] - running[bigrams, np.minimum(before, most)]
+    return csr_array((gains, bigrams, counts.indptr), shape=counts.shape).sum(axis=1)
 
 
-def _clashes(documents: DocumentSet, indices: Integers, max_similarity: float) -> np.ndarray:
-    """Two forms of one sentence, or of two that nearly repeat each other."""
-    vectors = term_space(documents).vectors[indices]
-    similar = np.minimum((vectors @ vectors.T).toarray(), 1) > max_similarity
-    return similar | similar.T | (indices[:, None] == indices)
+def _reasons(
+    options: list[Option],
+    chosen: Integers,
+    holds: csr_array,
+    clashing: np.ndarray,
+    values: Floats,
+    scores: Floats,
+) -> dict[int, str]:
+    """For the candidates that nearly repeat a chosen sentence, or that outscore one."""
+    heads = [min(option.lines) for option in options]
+    weakest = min(scores[heads[number]] for number in chosen)
+    covered = _worth(holds, values, holds[chosen].sum(axis=0).astype(np.int64)) < 0.8 * _worth(holds, values)
+    repeats = clashing[:, chosen].sum(axis=1)
+    reasons: dict[int, str] = {}
+    for number, index in enumerate(heads):
+        if repeats[number] and len(options[number].lines) == 1:
+            reasons.setdefault(index, DUPLICATE)
+        elif scores[index] > weakest:
+            reasons.setdefault(index, COVERED if covered[number] else BETTER_SET)
+    return reasons
 
 
-def _pick(option: Option, holds: csr_array, concepts: Concepts, values: Floats) -> Pick:
-    bigrams = holds.indices[values[holds.indices, 0] > 0]
+def _pick(index: int, rewrite: Rewrite, concepts: Concepts, values: Floats) -> Pick:
+    bigrams = concepts.count([rewrite.text])[1].indices
+    bigrams = bigrams[values[bigrams, 0] > 0]
     strongest = bigrams[np.argsort(-values[bigrams, 0], kind="stable")[:_EVIDENCE]]
-    return Pick(option.index, option.rewrite.text, option.rewrite.edits, tuple(map(concepts.name, strongest)))
+    return Pick(index, rewrite.text, rewrite.edits, tuple(map(concepts.name, strongest)))
 
 
-def _in_reading_order(documents: DocumentSet, picks: list[Pick], scores: Floats) -> list[Pick]:
+def _reading_order(documents: DocumentSet, indices: list[int], scores: Floats) -> list[int]:
     """A document's sentences stay together and in order. Documents go by date, or else best first."""
-    best: dict[int, float] = {}
-    for pick in picks:
-        document = int(documents.document_of[pick.index])
-        best[document] = max(best.get(document, 0), scores[pick.index])
-    dated = all(documents.documents[document].date for document in best)
-
-    def place(pick: Pick) -> tuple[object, ...]:
-        document = int(documents.document_of[pick.index])
-        return (documents.documents[document].date if dated else 0, -best[document], document, pick.index)
-
-    return sorted(picks, key=place)
+    by_document: dict[int, list[int]] = {}
+    for index in sorted(indices):
+        by_document.setdefault(int(documents.document_of[index]), []).append(index)
+    order = sorted(by_document, key=lambda document: -scores[by_document[document]].max())
+    days = {document: date for document in order if (date := documents.documents[document].date)}
+    if len(days) == len(order):
+        order.sort(key=days.__getitem__)
+    return [index for document in order for index in by_document[document]]

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from qfsdb.evaluation.tokens import stems
-from qfsdb.summarizers.trimming import tidied
-from qfsdb.text.parsed import DocumentSet, Floats, Integers, memoized
+from qfsdb.summarizers.trimming import memoized_by_wording, tidied
+from qfsdb.text.parsed import DocumentSet, Floats, Integers, count_words
 from qfsdb.text.stopwords import STOP_WORDS
 
 # How many uses of one bigram in a summary can count.
@@ -23,6 +23,7 @@ class Concepts:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
+        self.lengths = np.array([count_words(text) for text in texts], dtype=np.int64)
         self._numbers: dict[str, int] = {}
         stemmed = [stems(text) for text in texts]
         for word in chain.from_iterable(stemmed):
@@ -63,8 +64,9 @@ class Concepts:
         )
 
 
+@memoized_by_wording
 def concepts_of(documents: DocumentSet, smoothing: bool) -> Concepts:
-    return _smoothed(documents) if smoothing else _verbatim(documents)
+    return Concepts([rewrite.text for rewrite in tidied(documents, smoothing)])
 
 
 def reference_texts(references: DocumentSet) -> list[str]:
@@ -81,13 +83,3 @@ def shares_by_use(counts: csr_array, uses: int) -> Floats:
 
 def _table(rows: Integers, columns: Integers, shape: tuple[int, int]) -> csr_array:
     return csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=shape)
-
-
-@memoized
-def _smoothed(documents: DocumentSet) -> Concepts:
-    return Concepts([rewrite.text for rewrite in tidied(documents, True)])
-
-
-@memoized
-def _verbatim(documents: DocumentSet) -> Concepts:
-    return Concepts([rewrite.text for rewrite in tidied(documents, False)])

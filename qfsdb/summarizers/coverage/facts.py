@@ -4,15 +4,21 @@ import re
 import zlib
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from qfsdb.summarizers.coverage.concepts import Concepts, concepts_of
-from qfsdb.text.parsed import DocumentSet, Floats, Integers, memoized
+from qfsdb.summarizers.trimming import memoized_by_wording
+from qfsdb.text.parsed import DocumentSet, Floats, Integers
 
 WORD_CLASSES = ("PROPN", "NOUN", "VERB", "ADJ", "NUM", "ADV", "ADP", "DET", "PRON", "AUX", "other")
 _PART_WORDS = 300
+# Counts in a larger set are scaled down to this size, so that they do not drown the question.
+_USUAL_PARTS = 40
+# A smaller set counts as this size, so that a word is not common for occurring once.
+_FEWEST_PARTS = 12
 _PAUSE = re.compile(r'[,;:"“”!?—()]|--')
 
 
@@ -26,19 +32,9 @@ class Facts:
     fresh: np.ndarray
 
 
+@memoized_by_wording
 def facts_of(documents: DocumentSet, smoothing: bool) -> Facts:
-    known = _known(documents)
-    if smoothing not in known:
-        known[smoothing] = _gathered(documents, concepts_of(documents, smoothing))
-    return known[smoothing]
-
-
-@memoized
-def _known(documents: DocumentSet) -> dict[bool, Facts]:
-    return {}
-
-
-def _gathered(documents: DocumentSet, concepts: Concepts) -> Facts:
+    concepts = concepts_of(documents, smoothing)
     # A footer on every page, or one story under two ids, must not make its words look important.
     firsts: dict[str, int] = {}
     fresh = np.array(
@@ -65,7 +61,7 @@ def _gathered(documents: DocumentSet, concepts: Concepts) -> Facts:
 def _across_pauses(text: str) -> list[str]:
     """The two words on either side of each comma, quotation mark and the like."""
     phrases = list(filter(None, map(str.split, _PAUSE.split(text))))
-    return [f"{before[-1]} {after[0]}" for before, after in zip(phrases, phrases[1:])]
+    return [f"{before[-1]} {after[0]}" for before, after in pairwise(phrases)]
 
 
 def _spread(documents: DocumentSet, counts: csr_array, fresh: np.ndarray) -> dict[str, Floats]:
@@ -80,12 +76,13 @@ def _spread(documents: DocumentSet, counts: csr_array, fresh: np.ndarray) -> dic
     total = np.maximum(fresh @ counts, 1)
     part_of = np.cumsum(documents.word_counts * fresh) // _PART_WORDS
     parts = holders(part_of)
+    shrink = min(1, _USUAL_PARTS / (part_of[-1] + 1))
     return {
-        "count": np.log(total),
-        "rate": np.log(1000 * total / max(total.sum(), 1) + 0.05),
+        "count": np.log1p(shrink * (total - 1)),
+        "rate": np.log(1000 * total / max(total.sum(), _FEWEST_PARTS * _PART_WORDS) + 0.05),
         "documents": np.log(holders(documents.document_of)),
-        "parts": np.log(parts),
-        "parts_share": parts / (part_of[-1] + 1),
+        "parts": np.log1p(shrink * (parts - 1)),
+        "parts_share": parts / max(part_of[-1] + 1, _FEWEST_PARTS),
     }
 
 

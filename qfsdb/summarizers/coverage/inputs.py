@@ -7,27 +7,45 @@ import numpy as np
 
 from qfsdb.summarizers.coverage.facts import WORD_CLASSES
 from qfsdb.summarizers.coverage.pool import Pool
+from qfsdb.summarizers.coverage.untrained import log_values
 from qfsdb.text.parsed import Floats, Integers
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A row for each word, or each bigram. Column 0 is its log rate in the best sentences."""
+    """`words` and `bigrams` have a row each, and their log rates in the best sentences as column 0.
+
+    `topic` is the same for all of them. `untrained` is the formula's log values, which the network corrects.
+    """
 
     words: Floats
     bigrams: Floats
+    topic: Floats
+    untrained: Floats
 
     @classmethod
-    def of(cls, pool: Pool, sentence_rates: Floats) -> "Evidence":
-        """`sentence_rates` are the sentence network's, of reference bigrams and of reference words."""
-        logs = np.log(sentence_rates + 1e-3)
-        attentions = (3 * logs[:, 0], 3 * logs[:, 1], 8 * logs[:, 1], np.zeros(len(logs)))
+    def of(cls, pool: Pool, usefulness: Floats, question_place: Floats) -> "Evidence":
+        """`usefulness` is the sentence network's: by reference bigrams, and by reference words."""
+        logs = np.log(usefulness + 1e-3)
+        by_bigrams, by_words = logs.T
+        attentions = (
+            3 * by_bigrams,
+            1.5 * by_bigrams,
+            3 * by_words,
+            8 * by_words,
+            2 * pool.closeness,
+            0 * by_words,
+        )
         word_rates, bigram_rates = zip(*map(pool.rates, attentions))
         holders = pool.holds_bigram.sum(axis=0)
         mean_logs = (pool.holds_bigram.T @ logs).T / holders
+        untrained = log_values(pool)
+        bigrams = [*bigram_rates, *mean_logs, np.log(holders), untrained[:, 0], *pool.bigram_facts.values()]
         return cls(
             np.stack([*word_rates, *pool.word_facts.values()], axis=1),
-            np.stack([*bigram_rates, *mean_logs, np.log(holders), *pool.bigram_facts.values()], axis=1),
+            np.stack(bigrams, axis=1),
+            np.concatenate([question_place, logs.std(axis=0)]),
+            untrained,
         )
 
 
@@ -43,8 +61,9 @@ def prior_keys(pool: Pool) -> list[Integers]:
     ]
 
 
-def bigram_inputs(pool: Pool, evidence: Evidence, priors: Sequence[Floats], rows: Integers | slice) -> Floats:
+def bigram_inputs(pool: Pool, evidence: Evidence, priors: Sequence[Floats], rows: Integers) -> Floats:
     """`priors` are in the order of `prior_keys`."""
     words = np.hstack([evidence.words, priors[0]])
     own = [table[rows] for table in (evidence.bigrams, *priors[1:])]
-    return np.hstack([*own, words[pool.first[rows]], words[pool.second[rows]]], dtype=np.float32)
+    topic = np.tile(evidence.topic, (len(rows), 1))
+    return np.hstack([*own, words[pool.first[rows]], words[pool.second[rows]], topic], dtype=np.float32)

@@ -6,6 +6,8 @@ It starts at the offset and weight decay pulls it back there, so little training
 scikit-learn's networks take no offset. The model is a dict of plain arrays.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from qfsdb.text.parsed import Floats
@@ -13,6 +15,7 @@ from qfsdb.text.parsed import Floats
 Network = dict[str, Floats]
 
 _BATCH = 256
+_SAMPLE = 20_000
 _RATE = 0.006
 _MAX_STEPS = 6000
 # Text unlike the training text must not drive the network far outside what it saw.
@@ -20,22 +23,23 @@ _MAX_DEVIATIONS = 5
 _MAX_LOG_RATE = 5
 
 
-def fit(
-    features: Floats,
-    offsets: Floats,
-    targets: Floats,
-    weights: Floats,
-    *,
-    hidden: int,
-    epochs: int,
-    decay: float,
-    generator: np.random.Generator,
-) -> Network:
-    """`offsets` and `targets` have a column an output. `decay` is the precision of a prior on the weights."""
-    rows, width = features.shape
-    deviation = features.std(axis=0)
+class Rows(NamedTuple):
+    """`offsets` and `targets` have a column an output."""
+
+    features: Floats
+    offsets: Floats
+    targets: Floats
+    weights: Floats
+
+
+def fit(rows: Rows, generator: np.random.Generator, *, hidden: int, epochs: int, decay: float) -> Network:
+    """`decay` is the precision of a prior on the weights."""
+    features, offsets, targets, weights = rows
+    count, width = features.shape
+    sample = features[:: count // _SAMPLE + 1].astype(np.float32)
+    deviation = sample.std(axis=0, dtype=np.float64)
     network: Network = {
-        "mean": features.mean(axis=0),
+        "mean": sample.mean(axis=0, dtype=np.float64).astype(np.float32),
         # A feature that never varied here is ignored, whatever it does later.
         "scale": np.where(deviation > 1e-3, 1 / (deviation + 0.02), 0).astype(np.float32),
         "w1": generator.normal(0, width**-0.5, (width, hidden)).astype(np.float32),
@@ -43,14 +47,13 @@ def fit(
         "w2": np.zeros((hidden, targets.shape[1]), dtype=np.float32),
         "b2": np.zeros(targets.shape[1], dtype=np.float32),
     }
-    scaled = _scaled(network, features)
     shares = (weights / weights.mean() / _BATCH).astype(np.float32)[:, None]
     shrink = decay / float(weights.sum())
     moments = {name: np.zeros((2, *network[name].shape), np.float32) for name in ("w1", "b1", "w2", "b2")}
-    steps = int(np.clip(epochs * rows // _BATCH, 200, _MAX_STEPS))
+    steps = int(np.clip(epochs * count // _BATCH, 200, _MAX_STEPS))
     for step in range(1, steps + 1):
-        batch = generator.integers(rows, size=_BATCH)
-        inputs = scaled[batch]
+        batch = generator.integers(count, size=_BATCH)
+        inputs = _scaled(network, features[batch])
         units, rates = _forward(network, inputs, offsets[batch])
         error = (rates - targets[batch]) * shares[batch]
         back = (error @ network["w2"].T) * (units > 0)
@@ -71,6 +74,11 @@ def fit(
 
 def predict(network: Network, features: Floats, offsets: Floats) -> Floats:
     return _forward(network, _scaled(network, features), offsets)[1]
+
+
+def novelty(network: Network, features: Floats) -> float:
+    """How far these rows' mean lies from that of training, in deviations for each feature."""
+    return float(np.sqrt(np.mean(_scaled(network, features).mean(axis=0) ** 2)))
 
 
 def _scaled(network: Network, features: Floats) -> Floats:

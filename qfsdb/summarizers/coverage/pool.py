@@ -19,12 +19,17 @@ POOL_SENTENCES = 400
 # The log of how much of an answer a sentence is likely to hold for each of its words, before any training.
 PROMISE = {
     "embedding_z": 0.1,
-    "embedding_passage": 0.1,
-    "embedding_feedback": 0.07,
-    "embedding_centrality": 0.07,
-    "match_passage_of_best": 0.3,
-    "match_section_of_best": 0.3,
-    "log_words": 0.3,
+    "embedding_aspect": 0.1,
+    "embedding_passage": 0.05,
+    "embedding_feedback": 0.05,
+    "match_density": 0.1,
+    "match_before_of_best": 0.35,
+    "feedback": 0.08,
+    "other_speaker": -0.4,
+    "word_frequency": 0.3,
+    "share_of_nouns": 2.0,
+    "share_of_names": 1.6,
+    "share_of_determiners": 1.6,
 }
 
 
@@ -32,11 +37,12 @@ PROMISE = {
 class Pool:
     """`sentences`, `words` and `bigrams` are numbers in the whole set; all else is in the pool's order.
 
-    `holds_word` and `holds_bigram` have a row a sentence, of 0 and 1.
+    `closeness` is to the question, by embeddings. `holds_word` and `holds_bigram` have a row a sentence, of 0 and 1.
     """
 
     sentences: Integers
     promise: Floats
+    closeness: Floats
     lengths: Floats
     words: Integers
     holds_word: csr_array
@@ -51,7 +57,7 @@ class Pool:
     def rates(self, log_attention: Floats) -> tuple[Floats, Floats]:
         """The log count of each word, and of each bigram, in 100 words drawn with this attention."""
         attention = softmax(log_attention)
-        attention = (100 * attention / max(attention @ self.lengths, 1)).astype(np.float32)
+        attention = (100 * attention / max(float(attention @ self.lengths), 1)).astype(np.float32)
         return np.log(attention @ self.holds_word + 0.003), np.log(attention @ self.holds_bigram + 0.003)
 
 
@@ -59,7 +65,8 @@ def pool_of(topic: ParsedTopic, features: FeatureTable, smoothing: bool, words: 
     """The topic must have a sentence. The pool grows if a summary of `words` words needs that."""
     concepts, facts = concepts_of(topic.documents, smoothing), facts_of(topic.documents, smoothing)
     promise = np.sum([weight * features[name] for name, weight in PROMISE.items()], axis=0)
-    ranking = np.argsort(-promise, kind="stable")
+    # Headings and interjections must not crowd out the sentences that a summary could use.
+    ranking = np.argsort(-promise - 0.5 * np.minimum(features["log_words"], np.log(20)), kind="stable")
     sentences = np.sort(ranking[facts.fresh[ranking]][: max(POOL_SENTENCES, words // 2)])
     word_counts = concepts.word_counts[sentences]
     held_words, holds_word = _compacted(word_counts)
@@ -68,6 +75,7 @@ def pool_of(topic: ParsedTopic, features: FeatureTable, smoothing: bool, words: 
     return Pool(
         sentences=sentences,
         promise=promise[sentences] - promise[sentences].mean(),
+        closeness=features["embedding_z"][sentences],
         lengths=word_counts.sum(axis=1),
         words=held_words,
         holds_word=holds_word,

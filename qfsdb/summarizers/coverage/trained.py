@@ -3,6 +3,8 @@
 The sentence network predicts how much of the references a sentence holds for each of its words. The bigram
 network then predicts the share of references that hold a bigram once, twice and so on, from where it occurs
 among those sentences and from how it fared in other topics. `training` fits them.
+
+On a topic unlike those of training the formula is more reliable than the corrections, so they are scaled down.
 """
 
 from typing import Any
@@ -11,12 +13,10 @@ import numpy as np
 
 from qfsdb.errors import UsageError
 from qfsdb.features.embedding import question_vector
-from qfsdb.summarizers.coverage import network, priors
+from qfsdb.summarizers.coverage import network, priors, question_kinds
 from qfsdb.summarizers.coverage.answer import answer
-from qfsdb.summarizers.coverage.directions import alignments
 from qfsdb.summarizers.coverage.inputs import Evidence, bigram_inputs, prior_keys
 from qfsdb.summarizers.coverage.pool import Pool
-from qfsdb.summarizers.coverage.untrained import log_values
 from qfsdb.summarizers.summary import Summary, Task
 from qfsdb.text.embeddings import sentence_vectors
 from qfsdb.text.parsed import Floats
@@ -31,11 +31,18 @@ def predict(task: Task, pool: Pool) -> Floats:
     assert features is not None
     if list(features.names) != model["features"]:
         raise UsageError("the coverage model was trained on other features than these: train it again")
-    vectors = sentence_vectors(task.topic.documents)[pool.sentences]
-    aligned = alignments(vectors, question_vector(task.topic), model["questions"], model["directions"])
-    inputs = np.hstack([features.values[pool.sentences], aligned])
-    evidence = Evidence.of(pool, network.predict(model["sentences"], inputs, pool.promise[:, None]))
-    known = [priors.look_up(prior, keys) for prior, keys in zip(model["priors"], prior_keys(pool))]
-    return network.predict(
-        model["bigrams"], bigram_inputs(pool, evidence, known, slice(None)), log_values(pool)
+    question = question_vector(task.topic)
+    aligned = question_kinds.alignments(
+        model["kinds"], question, sentence_vectors(task.topic.documents)[pool.sentences]
     )
+    described = np.hstack([features.values[pool.sentences], aligned])
+    usefulness = network.predict(model["sentences"], described, pool.promise[:, None])
+
+    evidence = Evidence.of(pool, usefulness, question_kinds.place(model["kinds"], question))
+    known = [priors.look_up(prior, keys) for prior, keys in zip(model["priors"], prior_keys(pool))]
+    inputs = bigram_inputs(pool, evidence, known, np.arange(len(pool.bigrams)))
+    learned = network.predict(model["bigrams"], inputs, evidence.untrained)
+
+    usual = model["usual_novelty"]
+    trust = (usual / max(network.novelty(model["sentences"], described), usual)) ** 2
+    return learned**trust * np.exp((1 - trust) * evidence.untrained)

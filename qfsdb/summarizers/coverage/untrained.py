@@ -14,10 +14,17 @@ from qfsdb.summarizers.coverage.pool import Pool
 from qfsdb.summarizers.summary import Summary, Task
 from qfsdb.text.parsed import Floats
 
-_SHARPNESS = 4
-_BASE = -1.5
-_OF_BIGRAM = {"focus": 0.5, "parts": 0.3, "asked": 0.5, "broken": -0.7}
-_OF_EACH_WORD = {"focus": 0.2, "stop": -0.3, "PRON": -0.7}
+_SHARPNESS = 2
+_BASE = -2.1
+_OF_BIGRAM = {
+    "focus": 0.4,
+    "rarer_focus": 0.22,
+    "count": 0.35,
+    "documents": 0.25,
+    "asked": 0.55,
+    "broken": -0.9,
+}
+_OF_EACH_WORD = {"asked": 0.4, "PROPN": 0.3, "PRON": -0.8, "ADV": -0.9, "VERB": -0.5, "AUX": -0.55}
 
 
 def summarize(task: Task, **parameters: Any) -> Summary:
@@ -27,8 +34,9 @@ def summarize(task: Task, **parameters: Any) -> Summary:
 def log_values(pool: Pool) -> Floats:
     """A row for each of the pool's bigrams and a column a use."""
     word_focus, bigram_focus = pool.rates(_SHARPNESS * pool.promise)
-    words = _weighted(_OF_EACH_WORD, {**pool.word_facts, "focus": word_focus})
-    bigrams = _weighted(_OF_BIGRAM, {**pool.bigram_facts, "focus": bigram_focus})
+    rarer_focus = np.minimum(word_focus[pool.first], word_focus[pool.second])
+    words = _weighted(_OF_EACH_WORD, pool.word_facts)
+    bigrams = _weighted(_OF_BIGRAM, {**pool.bigram_facts, "focus": bigram_focus, "rarer_focus": rarer_focus})
     once = -np.logaddexp(0, -(_BASE + bigrams + words[pool.first] + words[pool.second]))
     # An answer that holds a bigram holds it again with a little less than the chance of the first time.
     uses = np.arange(MAX_USES, dtype=np.float32)
