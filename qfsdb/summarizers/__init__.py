@@ -67,7 +67,7 @@ SUMMARIZERS = {
         features=COVERAGE_FEATURES,
         trainer=Method(
             "qfsdb.summarizers.coverage.training:train",
-            {"max_topics": Parameter(800, at_least=1)},
+            {"max_topics": Parameter(600, at_least=1)},
             needs=("embeddings", "smoothing"),
         ),
     ),

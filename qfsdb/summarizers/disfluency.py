@@ -12,7 +12,22 @@ _SOUNDS = frozenset(
 _PADDING = frozenset({"actually", "basically", "obviously"})
 _INTERJECTIONS = frozenset({"like", "well", "yeah", "okay"})
 _OPENERS = frozenset(
-    {"so", "and", "but", "or", "well", "okay", "ok", "'kay", "yeah", "right", "alright", "then", "anyway"}
+    {
+        "so",
+        "and",
+        "but",
+        "or",
+        "well",
+        "okay",
+        "ok",
+        "'kay",
+        "yeah",
+        "yep",
+        "right",
+        "alright",
+        "then",
+        "anyway",
+    }
 )
 _FIXED_OPENINGS = {
     ("so", "far"),
@@ -26,6 +41,8 @@ _LOOSE_ENDS = frozenset({"and", "but", "or", "because"})
 _PAUSES = frozenset({",", "-", "--", "—", "–"})
 _DOUBLED_IN_GRAMMAR = frozenset({"had", "that", "do"})
 _LONGEST_REPEAT = 5
+# Not the letters that are words, or that often name a quantity or a choice.
+_STRAY_LETTERS = frozenset("fghjlmprstuvw")
 _ENDINGS = frozenset({"s", "es", "d", "ed", "ing", "r", "rs", "er", "ers", "ly"})
 
 
@@ -100,22 +117,26 @@ def _is_aside(sentence: Sentence, words: list[str], at: int) -> bool:
 
 def _broken_words(sentence: Sentence, words: list[str], said: list[int]) -> Iterator[int]:
     """`re remote`, `th- the` and `w what`, but not `the theme`, `user users` or `pre- and post-war`."""
-    for at, following in pairwise(said):
-        start, whole = words[at].removesuffix("-"), words[following]
-        if (
-            start == whole
-            or not whole.startswith(start)
-            or not start.isalpha()
-            or not _is_spaced(sentence, at)
-        ):
-            continue
-        is_word = (
-            start in STOP_WORDS
-            or whole.removeprefix(start) in _ENDINGS
-            or (len(start) > 2 and sentence.tags[at] in ("JJ", "CD"))
-        )
-        if words[at].endswith("-") or not (is_word or sentence.words[at].isupper()):
+    whole = ""
+    for at in reversed(said):
+        if _is_spaced(sentence, at) and (_is_stray_letter(sentence, at) or _breaks_off(sentence, at, whole)):
             yield at
+        else:
+            whole = words[at]
+
+
+def _is_stray_letter(sentence: Sentence, at: int) -> bool:
+    return sentence.words[at] in _STRAY_LETTERS and sentence.tags[at - 1] != "CD"
+
+
+def _breaks_off(sentence: Sentence, at: int, whole: str) -> bool:
+    word = sentence.words[at]
+    start = word.lower().removesuffix("-")
+    if start == whole or not whole.startswith(start) or not start.isalpha():
+        return False
+    modifies = len(start) > 2 and sentence.tags[at] in ("JJ", "CD")
+    is_word = start in STOP_WORDS or whole.removeprefix(start) in _ENDINGS or modifies or word.isupper()
+    return word.endswith("-") or not is_word
 
 
 def _repeats(sentence: Sentence, words: list[str], said: list[int]) -> Iterator[int]:

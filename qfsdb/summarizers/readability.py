@@ -41,6 +41,9 @@ _ASKS = re.compile(r"\?(?:[\"”'’]|$)")
 _PRONOUN_EARLY = re.compile(
     r"\W*(?:\w+\W+){0,2}(?:he|she|it|they|his|her|its|their|him|them)\b", re.IGNORECASE
 )
+_DEMONSTRATIVE_FIRST = re.compile(
+    r"\W*(?:This|That|These|Those)(?:['’]| (?:is|was|are|were|has|have|had|would|will|can|could|may|means)\b)"
+)
 _PRONOUN_FIRST = re.compile(r"\W*(?:He|She|They|His|Her|Their)\b")
 _VAGUE_WORDS = frozenset(
     """
@@ -118,7 +121,7 @@ def _is_unbalanced(text: str) -> bool:
 
 def _opens_on_pronoun(sentence: Sentence, rewrite: Rewrite) -> bool:
     """An unresolved one among the first three words, or as the subject of the main verb."""
-    if _PRONOUN_FIRST.match(rewrite.text):
+    if _PRONOUN_FIRST.match(rewrite.text) or _DEMONSTRATIVE_FIRST.match(rewrite.text):
         return True
     if not rewrite.dangling:
         return False

@@ -1,7 +1,7 @@
 """Shortens sentences by recorded edits, on top of smoothing's, and closes their quotation marks."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
 from itertools import combinations
 from typing import TypeVar
@@ -12,19 +12,21 @@ from qfsdb.summarizers.selection import wording
 from qfsdb.summarizers.summary import Edit, Rewrite
 from qfsdb.text.parsed import DocumentSet, Sentence, memoized
 from qfsdb.text.question_terms import speakers
-from qfsdb.text.quotations import Quoting, quoting
+from qfsdb.text.quotations import quoting
 
-# Each match is replaced by its letters. Transcribers write `T_V_` for an abbreviation, and `we 're here .`
-_TRANSCRIPTION = re.compile(r"\b(?:[A-Z]_)+|(?<=\w) (?=[,.?!;:](?: |$)|'(?:s|re|ve|ll|d|m)\b)")
-_MARKUP = re.compile(r"^[-•*·] (?=[A-Z])|(?<=[.,])(?:\[\d{1,3}\])+")
+# A bullet, a citation mark, or the space in `we 're` and `here .`
+_LITTER = re.compile(
+    r"^[-•*·] (?=[A-Z])|\[(?<=[.,]\[)\d{1,3}\](?:\[\d{1,3}\])*| (?=[,.?!;:](?: (?!\.)|$)|'(?:s|re|ve|ll|d|m)\b)(?<=\w )"
+)
+# Transcribers write an abbreviation as `T_V_`.
+_SPELLED_OUT = re.compile(r"\b(?:[A-Z]_)+")
 _MAX_CUTS = 3
 
 Value = TypeVar("Value")
+ByWording = Callable[[DocumentSet, bool], Value]
 
 
-def memoized_by_wording(
-    compute: Callable[[DocumentSet, bool], Value],
-) -> Callable[[DocumentSet, bool], Value]:
+def memoized_by_wording(compute: ByWording[Value]) -> ByWording[Value]:
     """Like `memoized`, for a function of a document set and of whether its sentences are smoothed."""
     forms: tuple[memoized[DocumentSet, Value], ...] = (
         memoized(lambda documents: compute(documents, False)),
@@ -36,39 +38,21 @@ def memoized_by_wording(
 @memoized_by_wording
 def tidied(documents: DocumentSet, smoothing: bool) -> list[Rewrite]:
     """Each sentence at its full length, as a summary would print it."""
-    rewrites = wording(documents, smoothing).rewrites
     if not smoothing:
-        return rewrites
-    return [
-        _rewritten(sentence, smoothed, disfluencies(sentence) if speaker else {}, quotes)
-        if speaker or quotes.starts_inside or quotes.ends_inside or _MARKUP.search(sentence.text)
-        else smoothed
-        for sentence, smoothed, speaker, quotes in zip(
-            documents.sentences, rewrites, speakers(documents), quoting(documents)
-        )
-    ]
+        return wording(documents, False).rewrites
+    return [_rewritten(documents, index, {}) for index in range(len(documents))]
 
 
 def shorter_forms(documents: DocumentSet, index: int) -> list[Rewrite]:
     """The tidied sentence without one or more of its longest asides."""
-    sentence = documents.sentences[index]
-    smoothed = wording(documents, True).rewrites[index]
-    dropped = disfluencies(sentence) if speakers(documents)[index] else {}
-    cuts = sorted(asides(sentence), key=lambda cut: -len(cut[0]))[:_MAX_CUTS]
-    return [
-        _rewritten(
-            sentence,
-            smoothed,
-            {**dropped, **{at: kind for span, kind in some for at in span}},
-            quoting(documents)[index],
-        )
-        for count in range(1, len(cuts) + 1)
-        for some in combinations(cuts, count)
-        if all(
-            one.stop <= other.start or other.stop <= one.start
-            for (one, _), (other, _) in combinations(some, 2)
-        )
-    ]
+    cuts = sorted(asides(documents.sentences[index]), key=lambda cut: -len(cut[0]))[:_MAX_CUTS]
+    forms = []
+    for count in range(1, len(cuts) + 1):
+        for some in combinations(cuts, count):
+            dropped = {at: kind for span, kind in some for at in span}
+            if len(dropped) == sum(len(span) for span, _ in some):
+                forms.append(_rewritten(documents, index, dropped))
+    return forms
 
 
 def applied(text: str, edits: Iterable[Edit]) -> str:
@@ -79,17 +63,20 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + text[at:]
 
 
-def _rewritten(sentence: Sentence, smoothed: Rewrite, dropped: Mapping[int, str], quotes: Quoting) -> Rewrite:
-    text = sentence.text
-    if not any(word[0].isalnum() for at, word in enumerate(sentence.words) if at not in dropped):
+def _rewritten(documents: DocumentSet, index: int, cut: dict[int, str]) -> Rewrite:
+    sentence, smoothed = documents.sentences[index], wording(documents, True).rewrites[index]
+    text, quotes, spoken = sentence.text, quoting(documents)[index], bool(speakers(documents)[index])
+    dropped = disfluencies(sentence) | cut if spoken else cut
+    if dropped and not any(word[0].isalnum() for at, word in enumerate(sentence.words) if at not in dropped):
         return smoothed
-    edits = _deletions(sentence, dropped)
+    edits, respellings = _deletions(sentence, dropped), list(_respellings(text, spoken))
+    if not (edits or respellings or quotes.starts_inside or quotes.ends_inside):
+        return smoothed
     # Of two edits to one place, the one that came first here stands.
-    for edit in [*smoothed.edits, *_respellings(text)]:
+    for edit in [*smoothed.edits, *respellings]:
         if all(edit.end <= other.start or other.end <= edit.start for other in edits):
             edits.append(edit)
-    edits.sort(key=lambda edit: edit.start)
-    edits = _with_capital(text, edits)
+    edits = _with_capital(text, sorted(edits, key=lambda edit: edit.start))
     if quotes.starts_inside:
         edits.insert(0, Edit(0, 0, "“" if "”" in text else '"', "quotation"))
     if quotes.ends_inside:
@@ -108,19 +95,21 @@ def _deletions(sentence: Sentence, dropped: Mapping[int, str]) -> list[Edit]:
         start = starts[first - 1] + len(words[first - 1]) if first else 0
         end = starts[after] if after < len(words) else len(sentence.text)
         opens = not first or (first == 1 and not words[0][0].isalnum())
-        closes = after == len(words) or (not words[after][0].isalnum() and words[after] not in "$£€(")
+        closes = (
+            after == len(words)
+            or words[after][0] in ",.;:?!)”"
+            or (words[after] == '"' and end + 1 == len(sentence.text))
+        )
         edits.append(Edit(start, end, "" if opens or closes else " ", dropped[first]))
     return edits
 
 
-def _respellings(text: str) -> list[Edit]:
-    return [
-        *(
-            Edit(*found.span(), found[0].replace("_", "").strip(), "spelling")
-            for found in _TRANSCRIPTION.finditer(text)
-        ),
-        *(Edit(*found.span(), "", "markup") for found in _MARKUP.finditer(text)),
-    ]
+def _respellings(text: str, spoken: bool) -> Iterator[Edit]:
+    for found in _LITTER.finditer(text):
+        yield Edit(*found.span(), "", "spelling")
+    if spoken:
+        for found in _SPELLED_OUT.finditer(text):
+            yield Edit(*found.span(), found[0].replace("_", ""), "spelling")
 
 
 def _with_capital(text: str, edits: list[Edit]) -> list[Edit]:

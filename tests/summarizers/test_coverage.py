@@ -11,6 +11,7 @@ from qfsdb.evaluation.rouge import Scorer
 from qfsdb.learners import storage
 from qfsdb.summarizers import COVERAGE_FEATURES, SUMMARIZERS, readability
 from qfsdb.summarizers.answerability import bears_on_question
+from qfsdb.summarizers.coverage.answer import OFF_TOPIC
 from qfsdb.summarizers.coverage.options import REPEATED
 from qfsdb.summarizers.selection import ALL_TIED, CUT_TO_FIT, DUPLICATE, NO_SENTENCES
 from qfsdb.summarizers.summary import Example, Task
@@ -180,6 +181,28 @@ def test_one_topic_is_enough_to_train_on_and_none_is_an_error():
         SUMMARIZERS["coverage"](
             replace(task, features=features(good.topic, "style", "relevance", "embedding", "surface"))
         )
+
+
+@pytest.mark.parametrize("group", COVERAGE_FEATURES)
+def test_a_feature_group_can_be_left_out(group):
+    whole = example("Grain", 0)
+    fewer = replace(
+        whole, features=features(whole.topic, *(name for name in COVERAGE_FEATURES if name != group))
+    )
+    assert (
+        "weighbridge" in SUMMARIZERS["coverage"](Task(fewer.topic, 11, fewer.features, train([fewer]))).text
+    )
+
+
+def test_sentences_on_another_subject_stay_out_of_a_large_sets_summary():
+    others = [f"Stall {number} of the fair sold jam at the side of the road." for number in range(500)]
+    causes = [f"The Elder Dam failed when spillway gate {number} jammed." for number in range(10)]
+    summary = summarize(
+        "coverage-untrained", topic(QUESTION, "\n".join(others), "\n".join(causes)), 250, fill=True
+    )
+    assert "Elder Dam" in summary.text
+    assert "fair" not in summary.text
+    assert summary.left_out[0] == OFF_TOPIC
 
 
 def test_no_choice_of_sentences_beats_the_oracle():

@@ -25,6 +25,7 @@ def printed(documents):
         ("The lens is 35 mm wide.", "The lens is 35 mm wide."),
         ("We open in twenty twenty.", "We open in twenty twenty."),
         ("So far the theme works.", "So far the theme works."),
+        ("We need the s bu bu button in blue .", "We need the button in blue."),
         ("Um .", "Um ."),
     ],
 )
@@ -32,8 +33,9 @@ def test_speech_loses_its_disfluencies(said, written):
     assert printed(DocumentSet([document(said, speakers=("A",))])) == [written]
 
 
-def test_prose_keeps_words_that_would_be_stutters_in_speech():
-    assert printed(document_set("They sailed to Bora Bora.")) == ["They sailed to Bora Bora."]
+def test_prose_keeps_what_would_be_mended_in_speech():
+    text = "They measured I_max on Bora Bora."
+    assert printed(document_set(text)) == [text]
 
 
 @pytest.mark.parametrize(("opens", "closes"), ['""', "“”"])
@@ -97,6 +99,7 @@ GOOD = "The council closed the old bridge on Monday."
         ("Engineers found cracks (some of them very deep.", readability.HALF_OPEN),
         ("The mayor said 'Engineers found cracks in the piers.", readability.HALF_OPEN),
         ("She found deep cracks in two of the piers.", readability.DANGLING),
+        ("That is the reason for the cracks in the piers.", readability.DANGLING),
     ],
 )
 def test_reading_rules(text, flaw):

@@ -5,13 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from qfsdb.features.table import FeatureTable
 from qfsdb.summarizers.coverage.choice import ENDLESS, choose
 from qfsdb.summarizers.coverage.concepts import MAX_USES, concepts_of
-from qfsdb.summarizers.coverage.pool import Pool, pool_of
+from qfsdb.summarizers.coverage.pool import Pool, column, pool_of
 from qfsdb.summarizers.readability import flaws
 from qfsdb.summarizers.selection import NO_SENTENCES
 from qfsdb.summarizers.summary import Summary, Task
 from qfsdb.text.parsed import Floats
+
+OFF_TOPIC = "much further from the question than the best passages are"
+# In standard deviations of closeness to the question.
+_MARGIN = 4
+_WORDS_A_BEST_SENTENCE = 25
 
 
 def answer(
@@ -33,5 +39,15 @@ def answer(
     values = np.zeros((len(concepts_of(documents, smoothing).first), MAX_USES))
     values[pool.bigrams] = np.minimum.accumulate(np.minimum(predict(pool), 1), axis=1)
     barred = flaws(documents, task.words, min_words=min_words, smoothing=smoothing)
+    barred = _off_topic(task.features, barred, task.words) | barred
     expected = ENDLESS if fill else min(task.words, compression * int(documents.word_counts.sum()))
     return choose(task, values, barred, expected, min_words=min_words, smoothing=smoothing, **selection)
+
+
+def _off_topic(features: FeatureTable, barred: dict[int, str], words: int) -> dict[int, str]:
+    """In a large, mixed set, a sentence on any subject could otherwise win a place with `of the` and its like."""
+    if column(features, "question_generic")[0]:
+        return {}
+    closeness = (column(features, "embedding_z") + column(features, "embedding_passage")) / 2
+    best = np.sort(np.delete(closeness, list(barred)))[-max(10, words // _WORDS_A_BEST_SENTENCE) :]
+    return dict.fromkeys(np.flatnonzero(closeness < best.mean() - _MARGIN).tolist(), OFF_TOPIC)

@@ -80,7 +80,7 @@ def _spread(documents: DocumentSet, counts: csr_array, fresh: np.ndarray) -> dic
     return {
         "count": np.log1p(shrink * (total - 1)),
         "rate": np.log(1000 * total / max(total.sum(), _FEWEST_PARTS * _PART_WORDS) + 0.05),
-        "documents": np.log(holders(documents.document_of)),
+        "documents": np.log1p(shrink * (holders(documents.document_of) - 1)),
         "parts": np.log1p(shrink * (parts - 1)),
         "parts_share": parts / max(part_of[-1] + 1, _FEWEST_PARTS),
     }

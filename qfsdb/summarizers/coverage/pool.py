@@ -26,7 +26,7 @@ PROMISE = {
     "match_before_of_best": 0.35,
     "feedback": 0.08,
     "other_speaker": -0.4,
-    "word_frequency": 0.3,
+    "word_frequency": 0.15,
     "share_of_nouns": 2.0,
     "share_of_names": 1.6,
     "share_of_determiners": 1.6,
@@ -64,9 +64,9 @@ class Pool:
 def pool_of(topic: ParsedTopic, features: FeatureTable, smoothing: bool, words: int = 0) -> Pool:
     """The topic must have a sentence. The pool grows if a summary of `words` words needs that."""
     concepts, facts = concepts_of(topic.documents, smoothing), facts_of(topic.documents, smoothing)
-    promise = np.sum([weight * features[name] for name, weight in PROMISE.items()], axis=0)
+    promise = np.sum([weight * column(features, name) for name, weight in PROMISE.items()], axis=0)
     # Headings and interjections must not crowd out the sentences that a summary could use.
-    ranking = np.argsort(-promise - 0.5 * np.minimum(features["log_words"], np.log(20)), kind="stable")
+    ranking = np.argsort(-promise - 0.5 * np.minimum(np.log1p(concepts.lengths), np.log(20)), kind="stable")
     sentences = np.sort(ranking[facts.fresh[ranking]][: max(POOL_SENTENCES, words // 2)])
     word_counts = concepts.word_counts[sentences]
     held_words, holds_word = _compacted(word_counts)
@@ -75,7 +75,7 @@ def pool_of(topic: ParsedTopic, features: FeatureTable, smoothing: bool, words: 
     return Pool(
         sentences=sentences,
         promise=promise[sentences] - promise[sentences].mean(),
-        closeness=features["embedding_z"][sentences],
+        closeness=column(features, "embedding_z")[sentences],
         lengths=word_counts.sum(axis=1),
         words=held_words,
         holds_word=holds_word,
@@ -87,6 +87,11 @@ def pool_of(topic: ParsedTopic, features: FeatureTable, smoothing: bool, words: 
         first=np.searchsorted(held_words, concepts.first[bigrams]),
         second=np.searchsorted(held_words, concepts.second[bigrams]),
     )
+
+
+def column(features: FeatureTable, name: str) -> Floats:
+    """Zeros if an experiment has left the feature's group out."""
+    return features[name] if name in features.names else np.zeros(len(features.values), dtype=np.float32)
 
 
 def _compacted(counts: csr_array) -> tuple[Integers, csr_array]:

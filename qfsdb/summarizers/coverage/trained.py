@@ -13,7 +13,7 @@ import numpy as np
 
 from qfsdb.errors import UsageError
 from qfsdb.features.embedding import question_vector
-from qfsdb.summarizers.coverage import network, priors, question_kinds
+from qfsdb.summarizers.coverage import network, priors, question_kinds, untrained
 from qfsdb.summarizers.coverage.answer import answer
 from qfsdb.summarizers.coverage.inputs import Evidence, bigram_inputs, prior_keys
 from qfsdb.summarizers.coverage.pool import Pool
@@ -45,4 +45,4 @@ def predict(task: Task, pool: Pool) -> Floats:
 
     usual = model["usual_novelty"]
     trust = (usual / max(network.novelty(model["sentences"], described), usual)) ** 2
-    return learned**trust * np.exp((1 - trust) * evidence.untrained)
+    return learned**trust * untrained.values(pool) ** (1 - trust)

@@ -20,18 +20,23 @@ from qfsdb.summarizers.summary import Example
 # Nearly all bigrams are unlikely and in no reference. This share of those is kept, and weighted up.
 _MISSES_KEPT = 0.15
 _LEAST_USUAL_NOVELTY = 0.45
+# Over all topics' pools. Training takes about 600 bytes for each.
+_MOST_BIGRAMS = 1_800_000
 
 
 def train(examples: Sequence[Example], *, seed: int, max_topics: int) -> dict[str, Any]:
-    """Reads each of at most `max_topics` examples once, in order."""
+    """Reads each of at most `max_topics` examples once, in order, and keeps as many as memory allows."""
     generator = np.random.default_rng(seed)
-    lessons = []
+    drawn = generator.permutation(len(examples))[:max_topics]
+    kept: dict[int, Lesson] = {}
     names: tuple[str, ...] = ()
-    for number in np.sort(generator.permutation(len(examples))[:max_topics]).tolist():
-        example = examples[number]
+    for draw in np.argsort(drawn).tolist():
+        example = examples[int(drawn[draw])]
         if lesson := lesson_of(example):
-            lessons.append(lesson)
-            names = example.features.names
+            kept[draw], names = lesson, example.features.names
+            while sum(len(each.pool.bigrams) for each in kept.values()) > _MOST_BIGRAMS:
+                del kept[max(kept)]
+    lessons = list(kept.values())
     if not lessons:
         raise UsageError(
             "coverage cannot be trained: no training topic's references share two words in a row with its "

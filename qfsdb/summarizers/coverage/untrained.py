@@ -14,6 +14,7 @@ from qfsdb.summarizers.coverage.pool import Pool
 from qfsdb.summarizers.summary import Summary, Task
 from qfsdb.text.parsed import Floats
 
+_FUNCTION_PAIRS = 0.5
 _SHARPNESS = 2
 _BASE = -2.1
 _OF_BIGRAM = {
@@ -28,7 +29,15 @@ _OF_EACH_WORD = {"asked": 0.4, "PROPN": 0.3, "PRON": -0.8, "ADV": -0.9, "VERB": 
 
 
 def summarize(task: Task, **parameters: Any) -> Summary:
-    return answer(task, lambda pool: np.exp(log_values(pool)), **parameters)
+    return answer(task, values, **parameters)
+
+
+def values(pool: Pool) -> Floats:
+    """Pairs of function words count for less than their chance: they are no reason to read a sentence."""
+    stop = pool.word_facts["stop"]
+    return (
+        np.exp(log_values(pool)) * np.where(stop[pool.first] * stop[pool.second], _FUNCTION_PAIRS, 1)[:, None]
+    )
 
 
 def log_values(pool: Pool) -> Floats:
