@@ -156,6 +156,14 @@ def test_training_learns_what_references_want_against_the_formula():
     assert "weighbridge" in summarize("coverage", asked, 11).text
 
 
+def test_a_model_gives_way_to_the_formula_on_text_unlike_its_training():
+    unseen = example("Barley", 9)
+    task = Task(unseen.topic, 11, unseen.features, {**model(), "usual_novelty": 1e-4})
+    np.testing.assert_allclose(
+        SUMMARIZERS["coverage"](task).scores, SUMMARIZERS["coverage-untrained"](task).scores, rtol=1e-3
+    )
+
+
 def test_training_is_deterministic_and_reads_each_sampled_topic_once():
     read = []
 
