@@ -20,7 +20,7 @@ def as_paths(paths: Paths) -> list[Path]:
 def checked_name(kind: str, name: str) -> str:
     if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
         raise UsageError(
-            f"{name[:MAX_NAME_LENGTH]!r} cannot be the name of a {kind}: "
+            f"{name[:MAX_NAME_LENGTH]!r} cannot be the {kind}'s name: "
             f"use 1 to {MAX_NAME_LENGTH} printable characters"
         )
     return name

@@ -93,14 +93,6 @@ CREATE TABLE imported_summaries (
 );
 CREATE INDEX ix_imported_summaries_text_id ON imported_summaries (text_id);
 
-CREATE TABLE model_topics (
-    job_id BIGINT NOT NULL,
-    collection TEXT NOT NULL,
-    topic TEXT NOT NULL,
-    PRIMARY KEY (job_id, collection, topic),
-    FOREIGN KEY(job_id) REFERENCES jobs (id) ON DELETE CASCADE
-);
-
 CREATE TABLE models (
     job_id BIGINT NOT NULL,
     feature_names TEXT[] NOT NULL,
@@ -324,20 +316,29 @@ CREATE TABLE reference_summaries (
 );
 CREATE INDEX ix_reference_summaries_text_id ON reference_summaries (text_id);
 
+CREATE TABLE run_folds (
+    run_id BIGINT NOT NULL,
+    fold INTEGER,
+    job_id BIGINT NOT NULL,
+    training_topics TEXT[] NOT NULL,
+    UNIQUE NULLS NOT DISTINCT (run_id, fold),
+    FOREIGN KEY(run_id) REFERENCES runs (id) ON DELETE CASCADE,
+    FOREIGN KEY(job_id) REFERENCES jobs (id) ON DELETE CASCADE
+);
+CREATE INDEX ix_run_folds_job_id ON run_folds (job_id);
+CREATE INDEX ix_run_folds_run_id ON run_folds (run_id);
+
 CREATE TABLE run_topics (
     run_id BIGINT NOT NULL,
     topic TEXT NOT NULL,
     fold INTEGER,
-    model_job_id BIGINT,
     summary_job_id BIGINT,
     score_job_id BIGINT,
     PRIMARY KEY (run_id, topic),
     FOREIGN KEY(run_id) REFERENCES runs (id) ON DELETE CASCADE,
-    FOREIGN KEY(model_job_id) REFERENCES jobs (id) ON DELETE CASCADE,
     FOREIGN KEY(summary_job_id) REFERENCES jobs (id) ON DELETE CASCADE,
     FOREIGN KEY(score_job_id) REFERENCES jobs (id) ON DELETE CASCADE
 );
-CREATE INDEX ix_run_topics_model_job_id ON run_topics (model_job_id);
 CREATE INDEX ix_run_topics_score_job_id ON run_topics (score_job_id);
 CREATE INDEX ix_run_topics_summary_job_id ON run_topics (summary_job_id);
 

@@ -155,11 +155,19 @@ COMMENT ON VIEW sentence_features IS 'A row a feature value.';
 CREATE VIEW experiment_runs AS
 SELECT b.experiment, b.system, c.name AS collection, r.summarizer, r.measure, r.learner, r.features, r.split,
        r.words AS word_limit, r.parameters, r.scorer, r.sees_references, r.versions, r.created_at, b.run_id,
-       b.collection_id
+       b.collection_id,
+       ARRAY(SELECT name FROM run_training JOIN collections ON id = run_training.collection_id
+             WHERE run_id = r.id ORDER BY 1) AS trained_on
 FROM bindings b
 JOIN collections c ON c.id = b.collection_id
 JOIN runs r ON r.id = b.run_id;
 COMMENT ON VIEW experiment_runs IS 'The run that each experiment, system and collection names, with its settings.';
+
+CREATE VIEW unfinished_runs AS
+SELECT t.run_id FROM jobs j JOIN run_topics t ON t.score_job_id = j.id WHERE j.state = 'pending'
+UNION
+SELECT t.run_id FROM jobs j JOIN run_topics t ON t.summary_job_id = j.id WHERE j.state = 'pending';
+COMMENT ON VIEW unfinished_runs IS 'The runs that have work pending, whose means are not shown.';
 
 CREATE VIEW summary_texts AS
 SELECT r.experiment, r.system, r.collection, t.topic, s.text, s.words, s.notes, t.fold, r.sees_references
@@ -216,28 +224,25 @@ SELECT m.experiment, m.system, m.collection, m.metric, m.recall::float8, m.preci
 FROM means m
 LEFT JOIN scorable USING (collection)
 LEFT JOIN runs r ON r.id = m.run_id
-WHERE NOT EXISTS (
-    SELECT FROM jobs j JOIN run_topics t ON t.score_job_id = j.id WHERE j.state = 'pending' AND t.run_id = m.run_id
-);
+WHERE coalesce(m.run_id, 0) NOT IN (SELECT run_id FROM unfinished_runs);
 COMMENT ON VIEW results IS
 'Mean scores over topics, once a run has no work pending. missing_topics have references but no score.';
 
 CREATE VIEW fitted_models AS
 SELECT r.experiment, r.system, r.collection, used.fold, m.job_id AS model_id, j.settings,
-       (j.settings ->> 'seed')::bigint AS seed, m.feature_names,
-       ARRAY(SELECT collection || '/' || topic FROM model_topics WHERE job_id = m.job_id ORDER BY 1) AS training_topics,
+       (j.settings ->> 'seed')::bigint AS seed, m.feature_names, used.training_topics,
        octet_length(m.skops) AS bytes
 FROM experiment_runs r
-CROSS JOIN LATERAL (SELECT DISTINCT fold, model_job_id FROM run_topics WHERE run_id = r.run_id) AS used
-JOIN models m ON m.job_id = used.model_job_id
+JOIN run_folds used USING (run_id)
+JOIN models m ON m.job_id = used.job_id
 JOIN jobs j ON j.id = m.job_id;
 COMMENT ON VIEW fitted_models IS 'A row a model that a run used, with its settings, seed and training topics.';
 
 CREATE VIEW grid_choices AS
 SELECT r.experiment, r.system, r.collection, used.fold, c.candidate, c.score, c.chosen
 FROM experiment_runs r
-CROSS JOIN LATERAL (SELECT DISTINCT fold, model_job_id FROM run_topics WHERE run_id = r.run_id) AS used
-JOIN choices c ON c.job_id = used.model_job_id;
+JOIN run_folds used USING (run_id)
+JOIN choices c ON c.job_id = used.job_id;
 COMMENT ON VIEW grid_choices IS 'Each candidate of a system with `select`, scored on the training topics alone.';
 
 -- Human judgements
@@ -268,6 +273,7 @@ FROM rated
 JOIN topic_results s USING (collection, system, experiment)
 JOIN topic_ratings r USING (collection, system, topic)
 CROSS JOIN LATERAL (VALUES ('recall', s.recall), ('precision', s.precision), ('f1', s.f1)) AS part (statistic, score)
+WHERE coalesce(s.run_id, 0) NOT IN (SELECT run_id FROM unfinished_runs)
 GROUP BY collection, system, s.metric, part.statistic, r.criterion;
 COMMENT ON VIEW rated_means IS 'A system''s mean score beside its mean rating, over the topics that have both.';
 
@@ -308,30 +314,28 @@ COMMENT ON VIEW scu_position_by_weight IS 'Where in the references content units
 -- Jobs
 
 CREATE VIEW job_states AS
-WITH RECURSIVE wanted AS (
-    SELECT j.id
-    FROM jobs j
-    WHERE j.state <> 'done' AND j.id IN (
-        SELECT unnest(ARRAY[t.summary_job_id, t.score_job_id]) FROM bindings JOIN run_topics t USING (run_id)
-        UNION ALL SELECT job_id FROM topic_jobs
-        UNION ALL SELECT job_id FROM text_jobs
-    )
+WITH RECURSIVE wanted (id) AS (
+    SELECT id FROM (
+        SELECT coalesce(t.score_job_id, t.summary_job_id) FROM bindings JOIN run_topics t USING (run_id)
+        UNION ALL SELECT job_id FROM text_jobs WHERE stage = 'parse'
+    ) AS named (id)
+    JOIN jobs USING (id)
+    WHERE state <> 'done'
     UNION
-    SELECT input.id
-    FROM wanted
-    JOIN jobs j USING (id)
-    JOIN jobs input ON input.id = ANY (j.input_ids) AND input.state <> 'done'
+    SELECT unnest(input_ids) FROM wanted JOIN jobs USING (id) WHERE state <> 'done'
 ), locked AS (
     SELECT (classid::bigint << 32) | objid::bigint AS id
     FROM pg_locks
     WHERE locktype = 'advisory' AND objsubid = 1 AND granted
       AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 )
-SELECT j.id AS job_id, j.stage, j.label,
-       CASE WHEN j.state = 'pending' AND j.id IN (SELECT id FROM locked) THEN 'running' ELSE j.state END AS state,
-       j.attempts, j.seconds, j.error
-FROM jobs j
-WHERE j.state = 'done' OR j.id IN (SELECT id FROM wanted);
+SELECT id AS job_id, stage, label, state, attempts, seconds, error FROM jobs WHERE state = 'done'
+UNION ALL
+SELECT id, stage, label, CASE WHEN state = 'pending' AND id IN (SELECT id FROM locked) THEN 'running' ELSE state END,
+       attempts, seconds, error
+FROM wanted
+JOIN jobs USING (id)
+WHERE state <> 'done';
 COMMENT ON VIEW job_states IS 'A row a job that is done or still wanted. It is running while a worker holds its lock.';
 
 CREATE VIEW job_status AS

@@ -53,14 +53,24 @@ def _options(
     pass
 
 
+class _Terminated(BaseException):
+    """Not a SystemExit, which a job in this process would take for its own failure."""
+
+
+def _terminate(number: int, frame: object) -> None:
+    raise _Terminated
+
+
 def main() -> None:
     """Exit status: 0 done, 1 failed, 2 wrong call."""
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _terminate)
     # A matrix product must not depend on whether a worker or this process does it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
+    except _Terminated:
+        sys.exit(128 + signal.SIGTERM)
     except QfsdbError as error:
         say(f"error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

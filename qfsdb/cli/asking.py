@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from qfsdb.cli.collections import Questions, say_skipped
+from qfsdb.cli.common import Workers
 from qfsdb.errors import UsageError
 from qfsdb.messages import say
 
@@ -16,7 +17,8 @@ def summarize(
         list[Path], typer.Argument(help="Text, Markdown, HTML, PDF or DOCX files, or folders of them.")
     ],
     question: Annotated[
-        str | None, typer.Option("--question", "-q", metavar="TEXT", help="What to answer.")
+        list[str] | None,
+        typer.Option("--question", "-q", metavar="TEXT", help="What to answer; repeat for more."),
     ] = None,
     questions: Questions = None,
     words: Annotated[int, typer.Option(metavar="N", help="The word limit.")] = 250,
@@ -30,6 +32,7 @@ def summarize(
     system: Annotated[
         str | None, typer.Option(metavar="[EXPERIMENT/]NAME", help="Use this system in place of coverage.")
     ] = None,
+    workers: Workers = None,
     format: Annotated[
         Literal["text", "markdown", "csv", "json"], typer.Option(help="How to print it.")
     ] = "text",
@@ -38,18 +41,18 @@ def summarize(
 
     Example: qfsdb summarize reports/ --question "Why was the bridge closed?"
     """
-    if (question is None) == (questions is None):
+    if bool(question) == bool(questions):
         raise UsageError("give either --question TEXT or --questions FILE")
 
     import qfsdb
     from qfsdb.report.answers import render_answers
 
-    asked = questions or [question or ""]
+    asked = questions or question or []
     answers = qfsdb.summarize_many(
-        paths, asked, words=words, verbatim=verbatim, train=train or (), system=system
+        paths, asked, words=words, verbatim=verbatim, train=train or (), system=system, workers=workers
     )
     say_skipped(answers[0].skipped)
-    sys.stdout.write(render_answers(answers, format, as_list=questions is not None))
+    sys.stdout.write(render_answers(answers, format, as_list=questions is not None or len(answers) > 1))
     if format == "csv":
         for answer in answers:
             for note in answer.notes:

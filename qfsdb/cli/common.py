@@ -20,6 +20,9 @@ Experiments = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="Only this experiment; repeat for more.")
 ]
 Words = Annotated[int | None, typer.Option(metavar="N", help="The word limit, in place of the collection's.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Local worker processes. [default: one a core]")
+]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 

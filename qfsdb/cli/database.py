@@ -14,7 +14,7 @@ resources_app = group("Manage the models and programs that qfsdb downloads.")
 
 @app.command()
 def url() -> None:
-    """Print the database's URL, for psql and other clients. A password is masked."""
+    """Print the database's URL, for psql and other clients. A password is left out."""
     from qfsdb.store.connection import connect, database_url, own_url, without_password
 
     if not own_url():

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from qfsdb.cli.common import Collection, Experiment, Format, Words, group, show, tell
+from qfsdb.cli.common import Collection, Experiment, Format, Words, Workers, group, show, tell
 from qfsdb.messages import counted, say
 
 if TYPE_CHECKING:
@@ -12,11 +12,6 @@ if TYPE_CHECKING:
 
 app = group("Fill in what experiments need, and see how far that has got.")
 
-Workers = Annotated[
-    int | None, typer.Option(metavar="N", help="Local worker processes. [default: one a core]")
-]
-
-_FAILURES_SHOWN = 10
 _NEXT = """
 The demo's news and references are invented and model-written. Try next:
 
@@ -90,13 +85,15 @@ def run(
 
 def finish(report: "RunReport") -> None:
     """Prints a run's closing line, and exits with status 1 if a job failed."""
-    for stage, label, error in report.failures[:_FAILURES_SHOWN]:
-        say(f"failed: {stage} ({label}): {error.splitlines()[0]}")
+    from qfsdb.report.failures import failure_lines
+
+    for line in failure_lines(report.failures):
+        say(f"failed: {line}")
     computed = sum(report.computed.values())
     line = f"{report.experiment}: {counted(computed, 'job')} computed in {report.seconds:.1f} s"
     line += f", {report.reused:,} reused"
     if not report.failures:
-        tell(line if computed else f"{line}; nothing to do")
+        tell(line)
         return
     tell(f"{line}, {len(report.failures):,} failed, {report.blocked:,} blocked")
     say("See `qfsdb jobs status`; once the cause is gone, `qfsdb jobs retry` and run again.")

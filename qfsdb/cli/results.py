@@ -36,7 +36,7 @@ def sql(
 
     with connect():  # so that psql finds the views
         pass
-    raise typer.Exit(psql(database_url(), read_only=not write))
+    raise typer.Exit(1 if psql(database_url(), read_only=not write) else 0)
 
 
 def results(

@@ -100,6 +100,7 @@ def _values(file: File) -> Iterator[tuple[Any, int]]:
             _check_depth(value)
         except json.JSONDecodeError as error:
             place = f"column {error.colno}" if error.lineno == line else f"line {error.lineno}"
+            place = place if text[error.pos :].strip() else "the end of the file"
             cause = error.msg.removesuffix(" at")
             raise InputError(f"{file.where}, line {line}: not valid JSON: {cause} at {place}") from None
         except RecursionError:

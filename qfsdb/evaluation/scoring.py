@@ -1,14 +1,17 @@
 """ROUGE of any text, with no database."""
 
+import warnings
 from collections.abc import Sequence
 
 from qfsdb.arguments import check_word_limit
+from qfsdb.corpora.cleaning import lacks_latin
+from qfsdb.errors import UsageError
 from qfsdb.evaluation.metrics import METRICS
 from qfsdb.evaluation.rouge import Score, Scorer, cut
 
 
 def rouge(
-    summary: str,
+    summary: str | Sequence[str],
     references: str | Sequence[str],
     *,
     metrics: str | Sequence[str] = METRICS,
@@ -16,11 +19,18 @@ def rouge(
     stemming: bool = True,
     exceptions: bool = True,
 ) -> dict[str, Score]:
-    """Recall, precision and F1 by metric. A line is a sentence. With `words`, the summary is cut first."""
+    """Recall, precision and F1 by metric. A line, or an item of a list, is a sentence.
+
+    With `words`, the summary is cut first.
+    """
     check_word_limit(words)
-    scorer = Scorer(
-        [references] if isinstance(references, str) else references, stemming=stemming, exceptions=exceptions
-    )
+    summary = summary if isinstance(summary, str) else "\n".join(summary)
+    references = [references] if isinstance(references, str) else references
+    if not all(isinstance(each, str) for each in references):
+        raise UsageError("each reference must be a string, with a sentence a line")
+    if any(map(lacks_latin, (summary, *references))):
+        warnings.warn("ROUGE finds no tokens in text without Latin letters, which scores 0", stacklevel=2)
+    scorer = Scorer(references, stemming=stemming, exceptions=exceptions)
     return scorer.score(
         cut(summary, words) if words else summary, [metrics] if isinstance(metrics, str) else metrics
     )

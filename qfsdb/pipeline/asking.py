@@ -71,12 +71,17 @@ def summarize(
     verbatim: bool = False,
     train: str | Sequence[str] = (),
     system: str | None = None,
+    workers: int | None = None,
 ) -> Answer:
     """Answers from files or folders. `train` applies the model of those collections, fitting it if need be.
 
     `system` is a name in the default experiment, or `experiment/name`. `verbatim` rewrites no word.
     """
-    return summarize_many(paths, [question], words=words, verbatim=verbatim, train=train, system=system)[0]
+    if not isinstance(question, str):
+        raise UsageError("`summarize` takes one question; `summarize_many` takes several")
+    return summarize_many(
+        paths, [question], words=words, verbatim=verbatim, train=train, system=system, workers=workers
+    )[0]
 
 
 def summarize_many(
@@ -87,6 +92,7 @@ def summarize_many(
     verbatim: bool = False,
     train: str | Sequence[str] = (),
     system: str | None = None,
+    workers: int | None = None,
 ) -> list[Answer]:
     """Like `summarize`, with the files read once. `questions` may be the Path of a file with one a line."""
     check_word_limit(words)
@@ -105,7 +111,7 @@ def summarize_many(
         raise InputError(
             f"found no text in {listed(list(map(str, as_paths(paths))))}: {listed(skipped) or 'no files'}"
         )
-    foreign = script_notes([each.id for each in documents if lacks_latin(each.text)])
+    foreign = [each.id for each in documents if lacks_latin(each.text)]
 
     url = database_url()
     with connect(url) as connection:
@@ -115,7 +121,7 @@ def summarize_many(
             topics = _topics(connection, documents, questions)
             examples = _training(connection, training)
             chosen = _verbatim(chosen) if verbatim else chosen
-            summaries = [maker.summary(chosen, examples, topic, words, may_decline=True) for topic in topics]
+            summaries = maker.summaries(chosen, examples, topics, words, may_decline=True)
             plans.read_states(connection, maker.plan)
             plans.save_jobs(connection, maker.plan)
             jobs.requeue(connection, list(maker.plan.jobs.values()))
@@ -124,13 +130,19 @@ def summarize_many(
             url,
             maker.plan,
             experiment.catalog,
-            Staffing(here=small, progress=not small and sys.stderr.isatty()),
+            Staffing(workers, here=small or workers == 1, progress=not small and sys.stderr.isatty()),
         )
         for stage, label, error in failures_of(connection, maker.plan):
             raise QfsdbError(f"{stage} ({label}) failed: {error.splitlines()[0]}")
         loader = Loader(connection, experiment.catalog)
         return [
-            Answer(question, *_lines_and_notes(loader, topic, job, foreign), tuple(skipped))
+            Answer(
+                question,
+                *_lines_and_notes(
+                    loader, topic, job, script_notes(["the question"] * lacks_latin(question) + foreign)
+                ),
+                tuple(skipped),
+            )
             for question, topic, job in zip(questions, topics, summaries)
         ]
 

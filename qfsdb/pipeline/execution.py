@@ -47,8 +47,14 @@ def execute(url: str, plan: Plan, catalog: Catalog, staffing: Staffing) -> list[
     for restarts_left in reversed(range(_RESTARTS + 1)):
         try:
             with open_connection(url) as connection, explained_errors(connection):
-                _attempt(connection, url, plan, catalog, staffing)
+                jobs.register_runner(connection)
+                while _work_through(connection, url, plan, catalog, staffing):
+                    pass
             break
+        except KeyboardInterrupt:
+            if staffing.progress:
+                say("stopped; finished work is kept, so the same command goes on from here")
+            raise
         except ConnectionLost:
             if not restarts_left or not _comes_back(url):
                 raise
@@ -56,14 +62,14 @@ def execute(url: str, plan: Plan, catalog: Catalog, staffing: Staffing) -> list[
     return [job for job in unfinished if job.state == "done"]
 
 
-def _attempt(connection: Connection, url: str, plan: Plan, catalog: Catalog, staffing: Staffing) -> None:
-    jobs.register_runner(connection)
+def _work_through(connection: Connection, url: str, plan: Plan, catalog: Catalog, staffing: Staffing) -> bool:
+    """Says whether to look again: `jobs retry` may since have requeued what failed."""
     plans.read_states(connection, plan)
     schedule = Schedule(plan.jobs.values())
     jobs.set_blocked(connection, list(plan.jobs.values()))
     pending = [job for job in plan.jobs.values() if job.state == "pending"]
     if not pending:
-        return
+        return False
     if not staffing.scheduler:
         for fetch in dict.fromkeys(_FETCH[job.stage] for job in pending if job.stage in _FETCH):
             fetch()
@@ -73,6 +79,7 @@ def _attempt(connection: Connection, url: str, plan: Plan, catalog: Catalog, sta
     ):
         Runner(connection, schedule, on_settled).run(workers)
     jobs.refresh_statistics(connection)
+    return any(job.state != "done" for job in plan.jobs.values())
 
 
 def _workers(

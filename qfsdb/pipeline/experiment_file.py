@@ -91,4 +91,6 @@ def _problem(error: Any) -> str:
         }
         table = tables[error["loc"][0]] if len(error["loc"]) > 1 else ExperimentFile
         return f"unknown key {place} (known there: {', '.join(table.model_fields)})"
+    if place == "systems":
+        return "each system needs a table that starts with the line [[systems]]"
     return f"{place}: {error['msg'].lower()}"

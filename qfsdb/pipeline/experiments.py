@@ -40,7 +40,7 @@ def load_experiment(source: str | Path) -> Experiment:
     """`source` is a shipped experiment's name, or a TOML file."""
     own = {path.stem: path for path in sorted(shipped("jobs").glob("*.toml"))}
     path = own.get(source, Path(source)) if isinstance(source, str) else source
-    if not path.exists():
+    if not path.exists() or path.is_dir():
         raise UsageError(f"{source} is neither a file nor a shipped experiment ({', '.join(own)})")
     file = read_experiment_file(path)
     place = "plugins"
@@ -116,7 +116,10 @@ def _system(choices: dict[str, Any], given: Settings, catalog: Catalog) -> Syste
         "ranking": ("measure", "learner", "features", "without", "cuts"),
         "matching": ("measure", "against"),
     }
-    declared = None if kind == HUMAN else named("summarizer", SUMMARIZERS, kind)
+    if kind != HUMAN and kind not in SUMMARIZERS:
+        known = ", ".join(name for name in (*SUMMARIZERS, HUMAN) if name != "ranking")
+        raise UsageError(f"unknown summarizer {kind!r} (known: {known})")
+    declared = SUMMARIZERS.get(kind)
     allowed = takes.get(kind, ("features", "without") if declared and declared.trainer else ())
     if extra := [key for key in choices if key not in ("summarizer", *allowed)]:
         raise UsageError(f"the summarizer {kind} takes no `{extra[0]}`")

@@ -52,14 +52,21 @@ def import_summaries(
                 raise InputError(f"{each.where}: a second summary for the topic {topics[each.topic]}")
             of_system[topics[each.topic]] = each.text
         every_topic = topic_groups(connection, stored)
+        limit = words or stored.words
         for name, by_topic in texts.items():
-            imports.save_summaries(connection, stored, name, by_topic, words or stored.words)
+            if long := [topic for topic, text in by_topic.items() if count_words(text) > limit]:
+                notes.append(f"{name}: cut to the limit of {limit} words on {listed(long)}")
+            if dropped := imports.save_summaries(connection, stored, name, by_topic, limit):
+                notes.append(
+                    f"{name}: dropped {dropped} ratings and pyramid scores of summaries that have changed"
+                )
             if lacking := [topic for topic in every_topic if topic not in by_topic]:
                 notes.append(
                     f"{name} has {len(by_topic)} of {len(every_topic)} topics, and lacks {listed(lacking)}"
                 )
     report = run(IMPORTED, test=collection, progress=False)
-    return replace(report, notes=(*notes, *report.notes))
+    closing = f"{collection}: stored {len(summaries):,} summaries of {listed(list(texts))}"
+    return replace(report, notes=(*notes, *report.notes, closing))
 
 
 def import_ratings(paths: Paths, *, collection: str) -> list[str]:

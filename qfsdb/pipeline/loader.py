@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from qfsdb.features.table import FeatureTable
+from qfsdb.learners import LEARNERS
+from qfsdb.methods import Method
 from qfsdb.pipeline.catalog import Catalog
 from qfsdb.store import annotations, learning
 from qfsdb.store.connection import Connection
@@ -14,6 +16,8 @@ from qfsdb.summarizers.summary import Rewrite
 from qfsdb.text.parsed import DocumentSet, Floats, ParsedDocument, ParsedTopic
 
 Value = TypeVar("Value")
+
+_USERS_LEARNER = Method("qfsdb.pipeline.user_learner")
 
 _CACHE_BYTES = 600_000_000
 # A parse, with room for what methods memoize on it.
@@ -123,7 +127,7 @@ class Loader:
             _, saved = learning.read_model(self.connection, job_id)
             model = storage.load(saved)
             if learner := self.job(job_id).settings.get("learner"):
-                model = FittedLearner(self.catalog.learners[learner["name"]], model)
+                model = FittedLearner(LEARNERS.get(learner["name"], _USERS_LEARNER), model)
             return model, 4 * len(saved)
 
         return self._values.get(job_id, read, lambda loaded: loaded[1])[0]

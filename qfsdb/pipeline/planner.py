@@ -8,7 +8,7 @@ from qfsdb.messages import listed
 from qfsdb.pipeline.splits import Fold, cross_validation, held_out
 from qfsdb.pipeline.system_jobs import SystemJobs
 from qfsdb.pipeline.systems import HUMAN, IMPORTED, System
-from qfsdb.store.records import Run, RunTopic, StoredCollection, StoredText, StoredTopic
+from qfsdb.store.records import Run, RunFold, RunTopic, StoredCollection, StoredText, StoredTopic
 
 UNTRAINED = "untrained"
 
@@ -38,8 +38,13 @@ class Planner(SystemJobs):
         skipped: dict[str, list[str]] = {}
         for system in systems:
             split = trained if system.needs_training else untrained
-            if topics := tuple(self._run_topics(system, split.folds, words)):
-                self._add_run(system, test.collection, split, words, topics)
+            folds = [
+                fold
+                for fold in split.folds
+                if not system.needs_training or self.can_train(system, fold.training)
+            ]
+            if topics := tuple(topic for fold in folds for topic in self._run_topics(system, fold, words)):
+                self._add_run(system, test.collection, split._replace(folds=folds), words, topics)
             else:
                 skipped.setdefault(_why_not(system, test, split), []).append(system.name)
         for reason, names in skipped.items():
@@ -54,7 +59,7 @@ class Planner(SystemJobs):
             if topic.name in texts:
                 summary = self.imported_summary(system, topic, texts[topic.name], words)
                 score = self.score(system, topic, summary, words) if topic.references else None
-                topics.append(RunTopic(topic.name, None, None, summary, score))
+                topics.append(RunTopic(topic.name, None, summary, score))
         self._add_run(system, test.collection, _Split(IMPORTED, ()), words, tuple(topics))
 
     def _split(self, test: Outline, train: Sequence[Outline]) -> _Split:
@@ -75,18 +80,14 @@ class Planner(SystemJobs):
             )
         return _Split(f"trained on {names}", [fold], tuple(each.collection for each in train))
 
-    def _run_topics(self, system: System, folds: Sequence[Fold], words: int) -> Iterable[RunTopic]:
+    def _run_topics(self, system: System, fold: Fold, words: int) -> Iterable[RunTopic]:
         is_human = system.summarizer.name == HUMAN
         references_needed = 2 if is_human else int(system.sees_references)
-        for number, training, tests in folds:
-            if system.needs_training and not self.can_train(system, training):
-                continue
-            fitted = self.fitted(system, training, words)
-            for topic in tests:
-                if len(topic.references) >= references_needed:
-                    summary = None if is_human else self.summary(system, training, topic, words)
-                    score = self.score(system, topic, summary, words) if topic.references else None
-                    yield RunTopic(topic.name, number, fitted, summary, score)
+        topics = [topic for topic in fold.tests if len(topic.references) >= references_needed]
+        summaries = [None] * len(topics) if is_human else self.summaries(system, fold.training, topics, words)
+        for topic, summary in zip(topics, summaries):
+            score = self.score(system, topic, summary, words) if topic.references else None
+            yield RunTopic(topic.name, fold.number, summary, score)
 
     def _add_run(
         self,
@@ -108,7 +109,12 @@ class Planner(SystemJobs):
             "scorer": self.experiment.scorer,
             "sees_references": system.sees_references,
         }
-        self.plan.runs.append(Run(system.name, collection, split.trained_on, columns, topics))
+        folds = tuple(
+            RunFold(fold.number, fitted, fold.training)
+            for fold in split.folds
+            if (fitted := self.fitted(system, fold.training, words))
+        )
+        self.plan.runs.append(Run(system.name, collection, split.trained_on, columns, folds, topics))
 
     def _note(self, test: Outline, note: str) -> None:
         self.plan.notes.append(f"{test.collection.name}: {note}")

@@ -19,7 +19,7 @@ from qfsdb.pipeline.versions import versions
 from qfsdb.store import imports, jobs, plans, runs
 from qfsdb.store.collections import all_collections, require_collection, topic_outlines
 from qfsdb.store.connection import Connection, catalog_transaction, connect, database_url
-from qfsdb.store.records import Plan, StoredCollection
+from qfsdb.store.records import Plan, Run, StoredCollection
 from qfsdb.store.summaries import summary_notes
 
 
@@ -84,8 +84,11 @@ def outline(connection: Connection, collection: StoredCollection) -> Outline:
 
 
 def failures_of(connection: Connection, plan: Plan) -> tuple[Failure, ...]:
-    failed = [job.id for job in plan.jobs.values() if job.state == "failed"]
-    return tuple(Failure(*row) for row in jobs.errors(connection, failed))
+    failed = [job for job in plan.jobs.values() if job.state == "failed"]
+    errors = jobs.errors(connection, [job.id for job in failed])
+    return tuple(
+        Failure(job.stage, job.label, errors.get(job.id, "it has since been requeued")) for job in failed
+    )
 
 
 def _run(
@@ -99,22 +102,27 @@ def _run(
 ) -> RunReport:
     started = time.perf_counter()
     url = database_url()
-    with connect(url) as connection, catalog_transaction(connection):
-        tested = _tested(connection, train, test)
-        plan = _plan(connection, experiment, train, tested, words)
-        plans.read_states(connection, plan)
-        if not dry_run:
-            plans.save_jobs(connection, plan)
-            plan.notes += _replacements(runs.bind(connection, experiment.name, tested, plan.runs, versions))
-    for note in plan.notes:
-        tell(note)
-    missing = [job for job in plan.jobs.values() if job.state != "done"]
-    computed = Counter(
-        job.stage for job in (missing if dry_run else execute(url, plan, experiment.catalog, staffing))
-    )
+    with connect(url) as connection:
+        jobs.register_runner(connection)
+        with catalog_transaction(connection):
+            tested = _tested(connection, train, test)
+            plan = _plan(connection, experiment, train, tested, words)
+            plans.read_states(connection, plan)
+            plan.notes += _replacements(
+                runs.displaced(connection, experiment.name, tested, plan.runs), dry_run
+            )
+            if not dry_run:
+                plans.save_jobs(connection, plan)
+                runs.bind(connection, experiment.name, tested, plan.runs, versions)
+        for note in plan.notes:
+            tell(note)
+        missing = [job for job in plan.jobs.values() if job.state != "done"]
+        computed = Counter(
+            job.stage for job in (missing if dry_run else execute(url, plan, experiment.catalog, staffing))
+        )
     with connect(url) as connection:
         failures = failures_of(connection, plan)
-        remarks = _summary_remarks(connection, plan)
+        remarks = [] if experiment.name == IMPORTED else _summary_remarks(connection, plan.runs)
     for note in remarks:
         tell(note)
     return RunReport(
@@ -162,28 +170,31 @@ def _plan(
     return planner.plan
 
 
-def _replacements(replaced: Sequence[tuple[str, str, str, int]]) -> list[str]:
+def _replacements(displaced: Sequence[runs.Displaced], dry_run: bool) -> list[str]:
+    verbs = ("would replace", "would drop") if dry_run else ("replaced", "dropped")
     systems = defaultdict(list)
-    for system, collection, split, words in replaced:
-        systems[collection, split, words].append(system)
+    for system, *alike in displaced:
+        systems[tuple(alike)].append(system)
     return [
-        f"{collection}: replaced the earlier {listed(names)} ({split}, {words} words)"
-        for (collection, split, words), names in systems.items()
+        f"{collection}: {verbs[bool(dropped)]} the earlier {listed(names)} ({split}, {words} words)"
+        for (collection, split, words, dropped), names in systems.items()
     ]
 
 
-def _summary_remarks(connection: Connection, plan: Plan) -> list[str]:
+def _summary_remarks(connection: Connection, made: Sequence[Run]) -> list[str]:
     """What summarizers had to say, such as that every sentence tied."""
-    made = [
-        (each, topic.topic, topic.summary.id) for each in plan.runs for topic in each.topics if topic.summary
+    summaries = [
+        (each, topic.topic, topic.summary.id) for each in made for topic in each.topics if topic.summary
     ]
-    notes = summary_notes(connection, [job_id for _, _, job_id in made])
-    places: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = defaultdict(lambda: ({}, {}))
-    for each, topic, job_id in made:
+    notes = summary_notes(connection, [job_id for _, _, job_id in summaries])
+    topics = defaultdict(list)
+    for each, topic, job_id in summaries:
         for note in notes.get(job_id, ()):
-            systems, topics = places[each.collection.name, note]
-            systems[each.system] = topics[topic] = None
+            topics[each.collection.name, note, each.system].append(topic)
+    systems = defaultdict(list)
+    for (collection, note, system), names in topics.items():
+        systems[collection, note, listed(names, 3)].append(system)
     return [
-        f"{collection}: {listed(list(systems), 4)} on {listed(list(topics), 4)}: {note}"
-        for (collection, note), (systems, topics) in places.items()
+        f"{collection}: {note} ({listed(names, 3)}; on {where})"
+        for (collection, note, where), names in systems.items()
     ]

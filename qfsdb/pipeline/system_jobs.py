@@ -1,5 +1,6 @@
 """The jobs that train a system, apply it and score it."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -37,26 +38,28 @@ class SystemJobs(JobMaker):
             return self._choice(system, training, words)
         return self._model_of(system, training) if system.needs_training else None
 
-    def summary(
-        self, system: System, training: Training, topic: StoredTopic, words: int, **options: Any
-    ) -> Job:
-        jobs = self.of(topic)
+    def summaries(
+        self, system: System, training: Training, topics: Sequence[StoredTopic], words: int, **options: Any
+    ) -> list[Job]:
         fitted = self.fitted(system, training, words)
-        inputs: dict[str, Any]
-        if system.candidates:
-            candidates = [self.summary(each, training, topic, words, **options) for each in system.candidates]
-            inputs = {"documents": jobs.documents.job, "choice": fitted, "candidates": candidates}
-        else:
-            inputs = jobs.inputs(system.summarizer.needs) | {
-                "features": [jobs.features(group) for group in system.features],
-                "model": fitted,
-                "matches": jobs.pairs(system.measure, system.against)
-                if system.measure and system.against
-                else None,
-                "references": jobs.references.job if system.sees_references else None,
-            }
+        candidates = [self.summaries(each, training, topics, words, **options) for each in system.candidates]
         settings = {"summarizer": system.summarizer.settings, "words": words, **options}
-        return jobs.add("summarize", settings, inputs, f"{system.name} summary")
+
+        def summary(jobs: TopicJobs, *of_candidates: Job) -> Job:
+            inputs: dict[str, Any]
+            if of_candidates:
+                inputs = {"documents": jobs.documents.job, "choice": fitted, "candidates": of_candidates}
+            else:
+                measure, against = system.measure, system.against
+                inputs = jobs.inputs(system.summarizer.needs) | {
+                    "features": [jobs.features(group) for group in system.features],
+                    "model": fitted,
+                    "matches": jobs.pairs(measure, against) if measure and against else None,
+                    "references": jobs.references.job if system.sees_references else None,
+                }
+            return jobs.add("summarize", settings, inputs, f"{system.name} summary")
+
+        return list(map(summary, map(self.of, topics), *candidates))
 
     def imported_summary(self, system: System, topic: StoredTopic, text: StoredText, words: int) -> Job:
         settings = {"summarizer": system.summarizer.settings, "words": words, "text": text.key}
@@ -89,18 +92,18 @@ class SystemJobs(JobMaker):
         settings = {role: use.settings, "seed": self.experiment.seed, "scikit-learn": self._scikit_learn()}
         size = sum(self.of(topic).documents.size for topic in training)
         label = f"{system.name} on {len(training)} topics of {training[0].collection}"
-        job = self.add("train", settings, {"topics": topics}, label, size, _FIRST)
-        self.plan.training_topics[job] = list(training)
-        return job
+        return self.add("train", settings, {"topics": topics}, label, size, _FIRST)
 
     @remembered
     def _choice(self, system: System, training: Training, words: int) -> Job:
         folds = cross_validation(training, self.experiment.folds, self.experiment.seed)
         scores = [
             [
-                self.score(candidate, topic, self.summary(candidate, fold.training, topic, words), words)
+                self.score(candidate, topic, summary, words)
                 for fold in folds
-                for topic in fold.tests
+                for topic, summary in zip(
+                    fold.tests, self.summaries(candidate, fold.training, fold.tests, words)
+                )
             ]
             for candidate in system.candidates
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,22 @@ from qfsdb.learners.labelled import LabelledTopic
 from qfsdb.text.parsed import Floats, Integers
 
 
+def predict(model: Any, features: Floats, bounds: Integers) -> Floats:
+    """Needs only the stored estimator, and none of the user's code."""
+    if hasattr(model, "predict_proba"):
+        return np.asarray(model.predict_proba(features) @ model.classes_)
+    return np.asarray(model.predict(features), dtype=np.float64)
+
+
 @dataclass(frozen=True)
 class EstimatorLearner:
     """A regressor learns the continuous labels. A classifier learns the classes, and ranks by expected class."""
 
     make_estimator: Callable[..., Any]
 
-    def fit(self, topics: Sequence[LabelledTopic], *, seed: int, **parameters: Any) -> Any:
+    def fit(self, topics: Sequence[LabelledTopic], /, *, seed: int, **parameters: Any) -> Any:
+        if "seed" in signature(self.make_estimator).parameters:
+            parameters["seed"] = seed
         estimator = self.make_estimator(**parameters)
         unseeded = [
             name
@@ -27,8 +37,3 @@ class EstimatorLearner:
         estimator.set_params(**dict.fromkeys(unseeded, seed))
         targets = [topic.classes if is_classifier(estimator) else topic.scores for topic in topics]
         return estimator.fit(np.concatenate([topic.features for topic in topics]), np.concatenate(targets))
-
-    def predict(self, model: Any, features: Floats, bounds: Integers) -> Floats:
-        if hasattr(model, "predict_proba"):
-            return np.asarray(model.predict_proba(features) @ model.classes_)
-        return np.asarray(model.predict(features), dtype=np.float64)

@@ -1,8 +1,10 @@
 """Doing a batch of jobs, in whichever process is asked."""
 
+import sys
 import time
 import traceback
 from collections.abc import Sequence
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -11,6 +13,8 @@ from qfsdb.pipeline.loader import Loader
 from qfsdb.pipeline.stages import STAGES
 from qfsdb.store import jobs
 from qfsdb.store.connection import ServerTrouble, explained_errors
+
+_PACKAGE = Path(__file__).parents[1]
 
 
 class BatchResult(NamedTuple):
@@ -50,6 +54,10 @@ def do_jobs(loader: Loader, ids: Sequence[int]) -> BatchResult:
 
 
 def _described(error: BaseException) -> str:
-    """The first line is the cause; the traceback follows."""
+    """The first line is the cause, with its place if that is in the user's code. The traceback follows."""
     cause = traceback.format_exception_only(error)[0].strip().splitlines()[0]
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = (frame for frame in frames if not Path(frame.filename).is_relative_to(_PACKAGE))
+    if (frame := next(outside, None)) and not frame.filename.startswith((sys.prefix, sys.base_prefix, "<")):
+        cause += f" ({Path(frame.filename).name}, line {frame.lineno})"
     return f"{cause}\n\n{''.join(traceback.format_exception(error))}"

@@ -1,6 +1,7 @@
 """The output of `summarize`."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
@@ -11,6 +12,7 @@ from qfsdb.report.escaping import for_markdown
 from qfsdb.report.table import Table
 from qfsdb.text.parsed import count_words
 
+_WORD = re.compile(r"\w+")
 _MARKS = "Square brackets mark rewritten words, and … words left out; --verbatim rewrites none."
 
 
@@ -39,10 +41,12 @@ def marked_text(line: Line, escaped: Callable[[str], str] = str) -> str:
     for edit in line.edits:
         kept, new = line.original[done : edit.start], edit.replacement
         applied += [kept, new]
-        if any(map(str.isalnum, new)):
+        removed = _WORD.findall(line.original[edit.start : edit.end])
+        added = _WORD.findall(new)
+        if added:
             lead, word, trail = new.partition(new.strip())
             new = f"{lead}[{word}]{trail}"
-        elif any(map(str.isalnum, line.original[edit.start : edit.end])):
+        if len(removed) > len(added) and edit.kind != "spelling":
             new = f"…{new}"
         pieces += [kept, new]
         done = edit.end

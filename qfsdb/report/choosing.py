@@ -40,7 +40,7 @@ def matching_runs(connection: Connection, collection: str | None, experiment: Na
         runs = [run for run in runs if run.collection == collection]
     known = sorted({run.experiment for run in runs})
     if not known:
-        raise UsageError("there are no results yet: run `qfsdb jobs run`")
+        raise UsageError(f"{collection or 'the database'} has no results yet: run `qfsdb jobs run`")
     experiments = as_names(experiment)
     if unknown := [name for name in experiments if name not in known]:
         raise UsageError(f"there are no results of an experiment {unknown[0]!r} (known: {', '.join(known)})")
@@ -57,7 +57,7 @@ def one_run_a_name(runs: Sequence[NamedRun]) -> list[NamedRun]:
             experiments = ", ".join(run.experiment for run in named)
             raise UsageError(
                 f"{system} on {collection} means different runs in the experiments {experiments}; choose with "
-                f"--experiment, or where a system is named, write it as {named[0].experiment}/{system}"
+                f"--experiment, or in `compare` and `explain`, name it like {named[0].experiment}/{system}"
             )
     return [named[0] for named in by_name.values()]
 

@@ -176,7 +176,7 @@ def _method_notes(
 ) -> list[str]:
     notes = [
         f"Mean {question.statistic} over {counted(topics, 'topic')} of {question.runs[0].collection} in "
-        f"{counted(result.groups, 'group')}; 95% bootstrap intervals over groups, seed {question.seed}."
+        f"{counted(result.groups, 'group')}; resampled by group with seed {question.seed}."
     ]
     if result.pairs:
         notes.append(

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from qfsdb.errors import UsageError
-from qfsdb.messages import listed
+from qfsdb.messages import counted, listed
 from qfsdb.pipeline.catalog import Catalog
 from qfsdb.pipeline.loader import Loader
 from qfsdb.pipeline.sources import Sources
 from qfsdb.pipeline.stages.summarize import chosen_job_id
-from qfsdb.pipeline.systems import CHOSEN, IMPORTED
+from qfsdb.pipeline.systems import CHOSEN, HUMAN, IMPORTED
 from qfsdb.report import choosing
 from qfsdb.report.table import Table
 from qfsdb.store.annotations import read_reference_lemmas
@@ -78,7 +78,9 @@ def explain(
 def _summary_job(loader: Loader, run: NamedRun, topic: str) -> StoredJob:
     job_id = summary_job_id(loader.connection, run, topic)
     if job_id is None:
-        raise UsageError(f"{run.system} has no summary of {topic}; see `qfsdb jobs status`")
+        raise UsageError(
+            f"{run.system} has no summary of {topic}" + "; see `qfsdb jobs status`" * (run.system != HUMAN)
+        )
     job = loader.job(job_id)
     if job.settings["summarizer"]["name"] == IMPORTED:
         raise UsageError(f"{run.system} was imported, so qfsdb does not know how it chose its sentences")
@@ -129,7 +131,7 @@ def _explained(
                 *nearest,
             )
         )
-    hint = [f"Ranks are out of {len(documents):,} sentences. --sentence explains any other."] * (
+    hint = [f"Ranks are out of {counted(len(documents), 'sentence')}. --sentence explains any other."] * (
         wanted is None
     )
     return rows, (*summary.notes, *hint)
@@ -140,17 +142,21 @@ def _find(documents: DocumentSet, ids: Sequence[int], wanted: str) -> list[int]:
         return [ids.index(int(wanted))]
     words = " ".join(wanted.casefold().split())
     found = [index for index, each in enumerate(documents.sentences) if words in each.text.casefold()]
-    if not 0 < len(found) <= _MOST_MATCHES:
-        raise UsageError(f"{len(found) or 'no'} sentences of this topic have the id or the words {wanted!r}")
+    if not found:
+        raise UsageError(f"no sentences of this topic have the id or the words {wanted!r}")
+    if len(found) > _MOST_MATCHES:
+        some = "".join(f"\n  {ids[index]}  {documents.sentences[index].text[:_WIDTH]}" for index in found[:5])
+        raise UsageError(
+            f"{len(found)} sentences have the words {wanted!r}; give more words, or an id:{some}"
+        )
     return found
 
 
 def _strongest_features(
     loader: Loader, job: StoredJob, documents: DocumentSet, indexes: Sequence[int]
 ) -> list[list[str]]:
-    """What each feature adds to the score. A user's own learner is known only to its experiment file."""
-    learner = job.inputs["model"] and loader.job(job.inputs["model"]).settings.get("learner")
-    if not learner or learner["name"] not in loader.catalog.learners:
+    """What each feature adds to the score, where a learner gave it."""
+    if not job.inputs["model"] or "learner" not in loader.job(job.inputs["model"]).settings:
         return [[] for _ in indexes]
     table = loader.features(job.inputs["features"])
     gains = loader.model(job.inputs["model"]).contributions(table.values, documents.bounds, indexes)

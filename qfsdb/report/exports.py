@@ -10,17 +10,17 @@ from qfsdb.corpora.nist import summary_file_name
 from qfsdb.corpora.values import Topic
 from qfsdb.errors import UsageError
 from qfsdb.evaluation.metrics import METRICS, describe
+from qfsdb.messages import listed, say
 from qfsdb.report import choosing
 from qfsdb.report.choosing import STATISTICS, Names
 from qfsdb.report.output import write_text
-from qfsdb.store.collections import all_collections, require_collection, whole_topics
+from qfsdb.store.collections import all_collections, require_collection, topic_groups, whole_topics
 from qfsdb.store.connection import connect
 from qfsdb.store.results import rows_of_runs
 from qfsdb.version import __version__
 
-_RUN_COLUMNS = (
-    "summarizer, measure, learner, features, split, word_limit, parameters, scorer, sees_references, versions"
-)
+_RUN_COLUMNS = """summarizer, measure, learner, features, split, trained_on, word_limit, parameters, scorer,
+                  sees_references, versions"""
 
 
 def export_summaries(
@@ -37,6 +37,11 @@ def export_summaries(
         choosing.only_collection(runs)
         runs = choosing.require_finished(choosing.one_run_a_name(runs))
         summaries = rows_of_runs(connection, "summary_texts", "topic, text", runs)
+        every_topic = topic_groups(connection, require_collection(connection, runs[0].collection))
+    for run in runs:
+        held = {row["topic"] for row in summaries[run]}
+        if held and (lacking := [topic for topic in every_topic if topic not in held]):
+            say(f"{run.system} has no summary of {listed(lacking)}")
     found = [
         (run, row["topic"], row["text"])
         for run in runs
@@ -79,12 +84,8 @@ def export_bundle(output: Path | None, *, collection: str | None, experiment: Na
             connection, "topic_results", 'topic, metric, recall, "precision", f1, words', runs
         )
         used = {run.collection for run in runs}
-        trained_on = {topic for rows in models.values() for row in rows for topic in row["training_topics"]}
-        collections = [
-            each
-            for each in all_collections(connection)
-            if each.name in used or any(topic.startswith(f"{each.name}/") for topic in trained_on)
-        ]
+        used.update(name for rows in settings.values() for row in rows for name in row["trained_on"])
+        collections = [each for each in all_collections(connection) if each.name in used]
     bundle = {
         "qfsdb": __version__,
         "collections": [

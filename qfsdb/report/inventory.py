@@ -2,11 +2,10 @@
 
 from qfsdb.pipeline.stages import STAGES
 from qfsdb.report.choosing import matching_runs
+from qfsdb.report.failures import failure_lines
 from qfsdb.report.table import Table
 from qfsdb.store import housekeeping, status
 from qfsdb.store.connection import Connection, connect
-
-_ERRORS_SHOWN = 20
 
 
 def collections() -> Table:
@@ -27,9 +26,7 @@ def job_status(*, experiment: str | None = None, collection: str | None = None) 
         counts = status.counts(connection, experiment, collection)
         failed = any(state == "failed" for _, state, _ in counts)
         failures = status.failures(connection, experiment, collection) if failed else []
-    notes = [
-        f"{stage} ({label}): {error.splitlines()[0]}" for stage, label, error in failures[:_ERRORS_SHOWN]
-    ]
+    notes = failure_lines(failures)
     if failures:
         notes.append(
             "Every error in full: qfsdb sql \"select label, error from job_states where state = 'failed'\""

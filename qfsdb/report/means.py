@@ -37,7 +37,10 @@ def results(
         for each in metrics
         if each in means[run]
     ]
-    notes = choosing.settings_notes(ranked, metrics) + choosing.unfinished_notes(runs)
+    notes = [f"Mean scores on {listed(list(dict.fromkeys(run.collection for run in ranked)))}."] * bool(
+        ranked
+    )
+    notes += choosing.settings_notes(ranked, metrics) + choosing.unfinished_notes(runs)
     if unscored := [
         f"{run.system} on {run.collection}" for run in runs if run not in means and not run.pending
     ]:
@@ -57,7 +60,9 @@ def _side_by_side(means: dict[NamedRun, Means], metrics: Sequence[str]) -> Table
         counts = Figure(f"{first['topics']}{of_all}"), Figure(f"{first['mean_words']:.0f}")
         rows.append((run.collection, choosing.marked(run), *scores, *counts))
     headers = (f"{_short(metric)} {letters[statistic]}" for metric, statistic in cells)
-    return Table(("collection", "system", *headers, "topics", "words"), rows)
+    columns = ("collection", "system", *headers, "topics", "words")
+    first_shown = int(len({run.collection for run in means}) == 1)
+    return Table(columns[first_shown:], [row[first_shown:] for row in rows])
 
 
 def _short(metric: str) -> str:

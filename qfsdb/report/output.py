@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from qfsdb.errors import UsageError
+from qfsdb.errors import QfsdbError
 
 
 def write_text(path: Path | None, pieces: Iterable[str]) -> None:
@@ -25,4 +25,4 @@ def write_text(path: Path | None, pieces: Iterable[str]) -> None:
                 file.writelines(pieces)
             staged.replace(destination)
     except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+        raise QfsdbError(f"cannot write {path}: {error.strerror}") from None

@@ -184,13 +184,14 @@ def _latex(table: Table) -> str:
 
     layout = "".join("r" if right else "l" for right in _numeric_columns(table))
     lines = [
+        r"{\footnotesize\setlength{\tabcolsep}{3pt}\noindent",
         rf"\begin{{tabular}}{{{layout}}}",
         r"\hline",
         line(list(map(for_latex, _shown(table).columns))),
         r"\hline",
         *map(line, _cells(table, for_latex)),
         r"\hline",
-        r"\end{tabular}",
+        r"\end{tabular}}",
         *(rf"\par{{\footnotesize {for_latex(note)}\par}}" for note in table.notes),
     ]
     return "\n".join(lines).replace("†", r"$^\dagger$") + "\n"

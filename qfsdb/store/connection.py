@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, urlencode
 
 import psycopg
+from psycopg.conninfo import conninfo_to_dict
 
 from qfsdb.errors import DatabaseError
 
@@ -28,7 +29,10 @@ _SESSION = """
     SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
     SET jit = off; SET client_min_messages = warning
 """
-_PASSWORD = re.compile(r"(?<=://)[^:/@]*:(.*)@|password\s*=\s*('(?:\\.|[^'])*'|[^&\s]*)", re.DOTALL)
+_MALFORMED = (
+    "QFSDB_URL is not a Postgres URL such as postgresql://user:password@host/database "
+    "(in a password, write @ / % as %40 %2F %25)"
+)
 
 
 class ConnectionLost(DatabaseError):
@@ -48,31 +52,47 @@ def database_url() -> str:
     return own_url() or embedded.ensure_running()
 
 
-def without_password(url: str) -> str:
-    def mask(found: re.Match[str]) -> str:
-        start, end = (offset - found.start() for offset in found.span(found.lastindex or 0))
-        return f"{found[0][:start]}***{found[0][end:]}"
+def parse_url(url: str) -> dict[str, Any]:
+    """libpq's own complaints quote the URL, and a stray @ or / moves part of a password into other fields."""
+    try:
+        fields: dict[str, Any] = conninfo_to_dict(url)
+    except (psycopg.Error, UnicodeError):
+        raise DatabaseError(_MALFORMED) from None
+    host, port, name = (str(fields.get(each, "")) for each in ("host", "port", "dbname"))
+    stray_at = ("@" in host and not host.startswith("/")) or (
+        "://" in url and "@" in name and "@" in url.split("/", 3)[-1]
+    )
+    if stray_at or port.strip("0123456789,"):
+        raise DatabaseError(_MALFORMED)
+    return fields
 
-    return _PASSWORD.sub(mask, url)
+
+def without_password(url: str) -> str:
+    """The same place, written afresh from its fields without the secret ones."""
+    fields = {
+        name: str(value)
+        for name, value in parse_url(url).items()
+        if not re.search("password|secret|_key", name)
+    }
+    user, name, host = (fields.pop(each, "") for each in ("user", "dbname", "host"))
+    if re.fullmatch(r"[\w.-]+", host):
+        host += f":{fields.pop('port')}" if "port" in fields else ""
+    elif host:
+        fields, host = {"host": host, **fields}, ""
+    options = f"?{urlencode(fields, safe='/', quote_via=quote)}" if fields else ""
+    return f"postgresql://{quote(user, safe='')}{'@' if user else ''}{host}/{quote(name, safe='')}{options}"
 
 
 def open_connection(url: str) -> Connection:
     """In autocommit mode, and with no look at the schema."""
+    given = parse_url(url)
+    defaults = {"connect_timeout": 10, "application_name": "qfsdb", **_CLIENT_KEEPALIVE}
+    options: dict[str, Any] = {**defaults, **given, "client_encoding": "utf8"}
     try:
-        given: dict[str, Any] = psycopg.conninfo.conninfo_to_dict(url)
-    except psycopg.Error:
-        # libpq's own message would quote the URL, password and all.
-        raise DatabaseError(
-            "QFSDB_URL is not a Postgres URL such as postgresql://user:password@host/database "
-            "(in a password, write @ / % as %40 %2F %25)"
-        ) from None
-    defaults: dict[str, Any] = {"connect_timeout": 10, "application_name": "qfsdb", **_CLIENT_KEEPALIVE}
-    try:
-        connection = psycopg.connect(autocommit=True, **defaults | given | {"client_encoding": "utf8"})
+        connection = psycopg.connect(autocommit=True, **options)
         connection.execute(_SESSION)
     except psycopg.Error as error:
-        cause = _scrubbed(str(error).strip(), url)
-        raise DatabaseError(f"cannot connect to {without_password(url)}: {cause}") from None
+        raise DatabaseError(f"cannot connect to {without_password(url)}: {str(error).strip()}") from None
     return connection
 
 
@@ -91,8 +111,8 @@ def explained_errors(connection: Connection) -> Iterator[None]:
             raise ConnectionLost(
                 f"lost the database ({cause}); finished work is kept, so run again"
             ) from None
-        if isinstance(error, psycopg.errors.OutOfMemory | psycopg.errors.IoError):
-            raise DatabaseError(f"the database server is in trouble: {error}") from None
+        if isinstance(error, ServerTrouble):
+            raise DatabaseError(f"the database server gave up: {error}") from None
         raise
 
 
@@ -139,14 +159,3 @@ def catalog_transaction(connection: Connection) -> Iterator[None]:
     with connection.transaction():
         connection.execute("SELECT pg_advisory_xact_lock(%s, %s)", CATALOG_LOCK)
         yield
-
-
-def _scrubbed(message: str, url: str) -> str:
-    """libpq reads what follows an unescaped @ or / in a password as a host or database, and quotes it."""
-    for found in _PASSWORD.finditer(url):
-        password = found[found.lastindex or 0]
-        if re.search("[@/]", password) and found[1]:
-            return "in the password, write @ as %40 and / as %2F"
-        for spelling in filter(None, {password, unquote(password)}):
-            message = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "***", message)
-    return message

@@ -21,7 +21,7 @@ _RECLAIM = {
             AND NOT EXISTS (SELECT FROM topics WHERE question_text_id = x.id)""",
     "jobs": """
         WITH RECURSIVE kept (id) AS (
-            SELECT unnest(ARRAY[model_job_id, summary_job_id, score_job_id]) FROM run_topics
+            SELECT unnest(ARRAY[summary_job_id, score_job_id]) FROM run_topics
             UNION SELECT job_id FROM text_jobs
             UNION SELECT unnest(input_ids) FROM kept JOIN jobs USING (id)
         ) DELETE FROM jobs WHERE NOT EXISTS (SELECT FROM kept WHERE kept.id = jobs.id)""",

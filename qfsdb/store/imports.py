@@ -11,14 +11,27 @@ from qfsdb.store.records import StoredCollection, StoredText
 
 def save_summaries(
     connection: Connection, collection: StoredCollection, system: str, texts: Mapping[str, str], words: int
-) -> None:
-    """`texts` is by topic, and takes the place of all that the system had."""
+) -> int:
+    """`texts` is by topic, and takes the place of all that the system had.
+
+    Ratings and pyramid scores of a summary whose text has changed are dropped, and counted.
+    """
     stored = save_texts(connection, texts.values())
-    connection.execute(
-        "DELETE FROM imported_summaries WHERE collection_id = %s AND system = %s", (collection.id, system)
+    mine = "WHERE collection_id = %s AND system = %s"
+    earlier = connection.execute(
+        f"SELECT topic, text_id FROM imported_summaries {mine}", (collection.id, system)
     )
+    changed = [topic for topic, text_id in earlier if topic in texts and stored[texts[topic]].id != text_id]
+    dropped = sum(
+        connection.execute(
+            f"DELETE FROM {table} {mine} AND topic = ANY(%s)", (collection.id, system, changed)
+        ).rowcount
+        for table in ("ratings", "pyramid_scores")
+    )
+    connection.execute(f"DELETE FROM imported_summaries {mine}", (collection.id, system))
     rows = ((collection.id, system, topic, stored[text].id, words) for topic, text in texts.items())
     copy_rows(connection, "imported_summaries", rows)
+    return dropped
 
 
 def summary_texts(

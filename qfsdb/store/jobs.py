@@ -36,8 +36,8 @@ def prepare_worker(connection: Connection) -> None:
 def claimed(connection: Connection, ids: Sequence[int]) -> Iterator[list[StoredJob]]:
     """Those of the jobs that are pending, have their inputs, and are held by nobody else."""
     query = "SELECT id FROM unnest(%s::bigint[]) AS id WHERE pg_try_advisory_lock(id)"
+    locked = [job_id for (job_id,) in connection.execute(query, [list(ids)])]
     try:
-        locked = [job_id for (job_id,) in connection.execute(query, [list(ids)])]
         # A statement of its own, so that it sees what the lock's last holder committed.
         rows = connection.execute(
             """UPDATE jobs j SET attempts = attempts + 1
@@ -50,7 +50,7 @@ def claimed(connection: Connection, ids: Sequence[int]) -> Iterator[list[StoredJ
         yield sorted((StoredJob(*row) for row in rows), key=lambda job: ids.index(job.id))
     finally:
         if not connection.broken:
-            connection.execute("SELECT pg_advisory_unlock_all()")
+            connection.execute("SELECT pg_advisory_unlock(id) FROM unnest(%s::bigint[]) AS id", [locked])
 
 
 def complete(connection: Connection, outputs: Mapping[int, Output], seconds: Mapping[int, float]) -> None:
@@ -114,10 +114,17 @@ def job_key(connection: Connection, job_id: int) -> str | None:
     return key
 
 
-def errors(connection: Connection, ids: Sequence[int]) -> list[Row]:
-    """The stage, label and error of each."""
-    query = "SELECT stage, label, error FROM jobs WHERE id = ANY(%b) AND state = 'failed' ORDER BY id"
-    return connection.execute(query, [list(ids)]).fetchall()
+def errors(connection: Connection, ids: Sequence[int]) -> dict[int, str]:
+    query = "SELECT id, error FROM jobs WHERE id = ANY(%b) AND state = 'failed'"
+    return dict(connection.execute(query, [list(ids)]).fetchall())
+
+
+def identity(connection: Connection) -> Row:
+    """Stays the same for as long as a job's id keeps its meaning."""
+    return connection.execute(
+        """SELECT pg_postmaster_start_time(), oid, 'jobs'::regclass::oid
+           FROM pg_database WHERE datname = current_database()"""
+    ).fetchall()[0]
 
 
 def refresh_statistics(connection: Connection) -> None:

@@ -317,17 +317,18 @@ Table(
     _owner("run_id", "runs.id", key=True),
     _key("topic"),
     Column("fold", Integer),
-    # The training job, or the job that chose among a grid's candidates.
-    _owner("model_job_id", "jobs.id", nullable=True),
     _owner("summary_job_id", "jobs.id", nullable=True),
     _owner("score_job_id", "jobs.id", nullable=True),
 )
 Table(
-    "model_topics",
+    "run_folds",
     metadata,
-    _job(),
-    _key("collection"),
-    _key("topic"),
+    _owner("run_id", "runs.id"),
+    Column("fold", Integer),
+    # The training job, or the job that chose among a grid's candidates.
+    _owner("job_id", "jobs.id"),
+    _required("training_topics", ARRAY(Text)),
+    UniqueConstraint("run_id", "fold", postgresql_nulls_not_distinct=True),
 )
 Table(
     "bindings",

@@ -34,15 +34,6 @@ def save_jobs(connection: Connection, plan: Plan) -> None:
         ),
         ("id", "key", "stage", "label", "settings", "inputs", "input_ids"),
     )
-    copy_rows(
-        connection,
-        "model_topics",
-        (
-            (job.id, topic.collection, topic.name)
-            for job in new
-            for topic in plan.training_topics.get(job, ())
-        ),
-    )
     _forget_links_to_old_parses(connection, plan)
     _link(connection, "text_jobs", "text_id, stage", plan.text_links)
     _link(connection, "topic_jobs", "topic_id, slot", plan.topic_links)

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import IO
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.conninfo import make_conninfo
 
 from qfsdb import resources
 from qfsdb.errors import DatabaseError, InputError, UsageError
+from qfsdb.store.connection import parse_url
 
 _DUMP_SIGNATURE = b"PGDMP"
 # pg_restore opens every script with this line, which servers before 17 reject.
@@ -34,7 +35,10 @@ class _Target:
 def psql(url: str, *, read_only: bool) -> int:
     """Run an interactive psql and return its exit status. `read_only` guards against slips, not intent."""
     target = _target(url, read_only=read_only)
-    process = subprocess.Popen([_program("psql"), "--dbname", target.conninfo], env=target.environment)
+    scripted = [] if os.isatty(0) else ["--set=ON_ERROR_STOP=1"]
+    process = subprocess.Popen(
+        [_program("psql"), *scripted, "--dbname", target.conninfo], env=target.environment
+    )
     while True:
         with suppress(KeyboardInterrupt):  # Ctrl-C is meant for psql, where it cancels a query
             status = process.wait()
@@ -135,22 +139,7 @@ def _target(url: str, *, read_only: bool = False) -> _Target:
 
 
 def _parse(url: str) -> dict[str, str]:
-    """libpq's own complaints quote the URL, and a stray @ or / moves part of a password into other fields."""
-    malformed = UsageError(
-        "the database URL is malformed. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, and "
-        "percent-encode special characters in the password or give it in PGPASSWORD."
-    )
-    try:
-        parameters = {name: str(value) for name, value in conninfo_to_dict(url).items()}
-    except (psycopg.Error, UnicodeError):
-        raise malformed from None
-    host, port = parameters.get("host", ""), parameters.get("port", "")
-    if (
-        ("@" in host and not host.startswith("/"))
-        or port.strip("0123456789,")
-        or ("@" in parameters.get("dbname", "") and "@" in url.split("/", 3)[-1] and "://" in url)
-    ):
-        raise malformed
+    parameters = {name: str(value) for name, value in parse_url(url).items()}
     for name in _SECRETS_WITHOUT_A_VARIABLE:
         if name in parameters:
             raise UsageError(

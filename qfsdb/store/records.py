@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from qfsdb.keys import content_key
@@ -87,10 +88,17 @@ class StoredJob(NamedTuple):
     inputs: dict[str, Any]
 
 
+class RunFold(NamedTuple):
+    """`fitted` makes the model, or the choice among candidates."""
+
+    number: int | None
+    fitted: Job
+    training: tuple[StoredTopic, ...]
+
+
 class RunTopic(NamedTuple):
     topic: str
     fold: int | None
-    model: Job | None
     summary: Job | None
     score: Job | None
 
@@ -103,11 +111,12 @@ class Run:
     collection: StoredCollection
     trained_on: tuple[StoredCollection, ...]
     columns: Settings
+    folds: tuple[RunFold, ...]
     topics: tuple[RunTopic, ...]
 
-    @property
+    @cached_property
     def key(self) -> str:
-        return content_key([self.collection.id, self.columns, self.topics], lambda job: job.key)
+        return content_key([self.collection, self.trained_on, self.columns, self.topics], lambda job: job.key)
 
 
 @dataclass
@@ -117,6 +126,5 @@ class Plan:
     jobs: dict[str, Job] = field(default_factory=dict)
     text_links: dict[tuple[int, str], Job] = field(default_factory=dict)
     topic_links: dict[tuple[int, str], Job] = field(default_factory=dict)
-    training_topics: dict[Job, list[StoredTopic]] = field(default_factory=dict)
     runs: list[Run] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -30,8 +30,7 @@ def named_runs(connection: Connection) -> list[NamedRun]:
     with connection.cursor(row_factory=class_row(NamedRun)) as cursor:
         return cursor.execute(
             """SELECT experiment, system, collection, run_id, sees_references, word_limit, scorer, split,
-                      run_id IN (SELECT run_id FROM run_topics JOIN jobs ON id = score_job_id
-                                 WHERE state = 'pending') AS pending
+                      run_id IN (SELECT run_id FROM unfinished_runs) AS pending
                FROM experiment_runs
                UNION ALL
                SELECT DISTINCT 'imported', system, collection, NULL::bigint, false, NULL::int, NULL::jsonb, NULL, false

@@ -1,6 +1,7 @@
 """Runs, which never change, and the bindings that give them names."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from psycopg.types.json import Jsonb
 
@@ -17,35 +18,45 @@ _INSERT_RUN = """
 """
 
 
+class Displaced(NamedTuple):
+    """A binding that gives way to another run, or is `dropped` since the experiment no longer has its system."""
+
+    system: str
+    collection: str
+    split: str
+    words: int
+    dropped: bool
+
+
+def displaced(
+    connection: Connection, experiment: str, collections: Sequence[StoredCollection], runs: Sequence[Run]
+) -> list[Displaced]:
+    """What binding `runs` would change."""
+    keys = {(run.system, run.collection.name): run.key for run in runs}
+    bound = connection.execute(
+        """SELECT system, collection, e.split, word_limit, key FROM experiment_runs e JOIN runs ON id = run_id
+           WHERE experiment = %s AND e.collection_id = ANY(%s) ORDER BY collection, system""",
+        (experiment, [each.id for each in collections]),
+    )
+    return [
+        Displaced(system, collection, split, words, dropped=(system, collection) not in keys)
+        for system, collection, split, words, key in bound
+        if keys.get((system, collection)) != key
+    ]
+
+
 def bind(
     connection: Connection,
     experiment: str,
     collections: Sequence[StoredCollection],
     runs: Sequence[Run],
     versions: Callable[[], Settings],
-) -> list[tuple[str, str, str, int]]:
-    """Makes `runs` all that the experiment names on these collections.
-
-    Returns the system, collection, split and word limit of each binding that was moved or dropped.
-    """
-    wanted = {(run.system, run.collection.id): _save_run(connection, run, versions) for run in runs}
-    bound = connection.execute(
-        """SELECT system, collection_id, run_id, collection, split, word_limit FROM experiment_runs
-           WHERE experiment = %s AND collection_id = ANY(%s) ORDER BY collection, system""",
-        (experiment, [each.id for each in collections]),
-    ).fetchall()
-    replaced = []
-    for system, collection_id, run_id, *described in bound:
-        if wanted.get((system, collection_id)) == run_id:
-            del wanted[system, collection_id]
-        else:
-            replaced.append((system, *described))
-            connection.execute(
-                "DELETE FROM bindings WHERE (experiment, system, collection_id) = (%s, %s, %s)",
-                (experiment, system, collection_id),
-            )
-    copy_rows(connection, "bindings", ((experiment, *name, run_id) for name, run_id in wanted.items()))
-    return replaced
+) -> None:
+    """Makes `runs` all that the experiment names on these collections."""
+    rows = [(experiment, run.system, run.collection.id, _save_run(connection, run, versions)) for run in runs]
+    query = "DELETE FROM bindings WHERE experiment = %s AND collection_id = ANY(%s)"
+    connection.execute(query, (experiment, [each.id for each in collections]))
+    copy_rows(connection, "bindings", rows)
 
 
 def unbind_collection(connection: Connection, collection_id: int) -> list[str]:
@@ -70,13 +81,26 @@ def _save_run(connection: Connection, run: Run, versions: Callable[[], Settings]
     copy_rows(connection, "run_training", ((new_id, each.id) for each in run.trained_on))
     copy_rows(
         connection,
+        "run_folds",
+        (
+            (
+                new_id,
+                fold.number,
+                fold.fitted.id,
+                [f"{topic.collection}/{topic.name}" for topic in fold.training],
+            )
+            for fold in run.folds
+        ),
+    )
+    copy_rows(
+        connection,
         "run_topics",
         (
             (
                 new_id,
                 each.topic,
                 each.fold,
-                *(job and job.id for job in (each.model, each.summary, each.score)),
+                *(job and job.id for job in (each.summary, each.score)),
             )
             for each in run.topics
         ),

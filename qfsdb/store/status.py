@@ -39,17 +39,19 @@ def failures(connection: Connection, experiment: str | None, collection: str | N
 
 def requeue(connection: Connection, experiment: str | None, collection: str | None) -> int:
     """Returns how many had failed. What they blocked is pending again too."""
-    requeued = connection.execute(
+    requeued = len(failures(connection, experiment, collection))
+    connection.execute(
         f"""UPDATE jobs SET state = 'pending', error = NULL
             WHERE state = 'failed' AND {_limited("id", experiment, collection)}""",
         {"experiment": experiment, "collection": collection},
-    ).rowcount
+    )
     connection.execute(
         """WITH RECURSIVE edges AS (SELECT id, unnest(input_ids) AS input FROM jobs WHERE state = 'blocked'),
            stuck (id) AS (
                SELECT id FROM jobs WHERE state = 'failed'
                UNION SELECT edges.id FROM edges JOIN stuck ON stuck.id = edges.input
            )
-           UPDATE jobs SET state = 'pending' WHERE state = 'blocked' AND id NOT IN (SELECT id FROM stuck)"""
+           UPDATE jobs SET state = 'pending'
+           WHERE state = 'blocked' AND NOT EXISTS (SELECT FROM stuck WHERE stuck.id = jobs.id)"""
     )
     return requeued

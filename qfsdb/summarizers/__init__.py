@@ -52,7 +52,6 @@ SUMMARIZERS = {
         "qfsdb.summarizers.matching:summarize",
         {
             **SELECTION,
-            "min_words": Parameter(1, at_least=1),
             "smoothing": Parameter(True),
             "fill": Parameter(True),
         },

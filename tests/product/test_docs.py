@@ -52,7 +52,9 @@ def test_every_command_and_option_is_documented():
             check(f"{name} {child}", subcommand)
         assert name in text
         for option in command.params:
-            assert option.param_type_name == "argument" or any(each in text for each in option.opts + option.secondary_opts), (
+            assert option.param_type_name == "argument" or any(
+                each in text for each in option.opts + option.secondary_opts
+            ), (
                 name,
                 option.opts,
             )

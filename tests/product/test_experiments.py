@@ -17,8 +17,8 @@ def digits(topic, *, scale=1.0):
 def shared_words(documents, others):
     return [[len(set(a) & set(b)) / (1 + len(set(a))) for b in others.content_lemmas] for a in documents.content_lemmas]
 
-def forest(*, trees=5):
-    return RandomForestRegressor(trees)
+def forest(trees=5, seed=0):
+    return RandomForestRegressor(trees, random_state=seed)
 """
 WITH_METHODS = """
 [plugins]
@@ -87,7 +87,7 @@ def test_only_what_a_grid_varies_enters_a_name(tmp_path):
         ('[[systems]]\nsummarizer = "lead"\nselect = "rouge-2"', "needs a list"),
         ('[plugins.features]\nx = "absent:x"\n[[systems]]\nsummarizer = "lead"', "cannot load 'absent:x'"),
         ("[[systems]\n", "line 1"),
-        ("", "systems: field required"),
+        ("", "[[systems]]"),
         ("a = " + "[" * 5000, "nested"),
     ],
 )
@@ -140,7 +140,7 @@ def test_a_users_own_methods_run_on_the_workers_and_an_edit_recomputes(demo, run
     digits = "select sum(value) from sentence_features where feature = 'DIGITS'"
     assert value(digits) == 2 * value(r"select sum(regexp_count(text, '\d')) from sentence_texts")
     assert run(experiment).computed == {}
-    assert qfsdb.explain("shared+forest", "D0701A")[0]["chosen"]
+    assert qfsdb.explain("shared+forest", "D0701A")[0]["evidence"]
 
     before = value(digits)
     write(tmp_path / "random.py", METHODS.replace("scale *", "3 * scale *"))

@@ -10,7 +10,17 @@ import pytest
 import qfsdb
 from benchmarks import chaos
 from qfsdb.shipped import shipped
-from tests.product.support import QFSDB, background, cli, rows, value, wait_until, write
+from tests.product.support import (
+    QFSDB,
+    background,
+    cli,
+    demo_topics,
+    rows,
+    value,
+    wait_until,
+    write,
+    write_lines,
+)
 
 # A feature that misbehaves on one topic for as long as a file beside it exists.
 MOODY = """
@@ -69,7 +79,7 @@ def finished_systems():
 @pytest.mark.parametrize(
     ("action", "error"),
     [
-        ("raise ValueError('no \\0 luck \\x1b[31m')", "ValueError: no"),
+        ("raise ValueError('no \\0 luck \\x1b[31m')", "[31m (moody.py, line 7)"),
         ("return {'ONE': [float('nan')] * len(topic.documents)}", "gave NaN"),
         ("return {'ONE': [1.0]}", "must give"),
         ("return {'A\\0': [1.0] * len(topic.documents)}", "cannot be stored"),
@@ -177,3 +187,31 @@ def test_a_full_disk_stops_the_run_and_fails_no_job(tmp_path, monkeypatch):
     finally:
         cli("db", "stop")
         subprocess.run(["umount", "--lazy", tmp_path], check=True)
+
+
+def test_a_job_requeued_during_a_run_is_done_by_that_run(moody, tmp_path):
+    once = "pathlib.Path(f'{flag}.seen').exists() or pathlib.Path(f'{flag}.seen').touch() or 1 / 0"
+    experiment, flag = moody(once)
+    held = (tmp_path / "moody.py").read_text().replace("    return {", f"    {WAIT}\n    return {{")
+    write(tmp_path / "moody.py", held)
+    with background([*QFSDB, "jobs", "run", experiment, "--workers", 1], **PIPES) as runner:
+        wait_until(lambda: ("train", "blocked") in states())
+        cli("jobs", "retry")
+        flag.unlink()
+        assert runner.wait(120) == 0
+    assert finished_systems() == {"random": 6, "essk+svm": 6}
+
+
+def test_unfinished_summaries_of_a_collection_without_references_are_not_exported(moody, tmp_path):
+    experiment, _ = moody(WAIT)
+    qfsdb.ingest(write_lines(tmp_path / "blind.jsonl", [demo_topics()[0] | {"references": []}]))
+    with background([*QFSDB, "jobs", "run", experiment, "--train", "demo", "--workers", 1], **PIPES):
+        wait_until(lambda: rows("select from experiment_runs where collection = 'blind'"))
+        assert "not finished" in cli("export", "summaries", "--collection", "blind", status=2).stderr
+
+
+def test_a_deleted_experiment_leaves_no_failure_on_show(moody, run):
+    run(moody("1 / 0")[0])
+    cli("delete", "experiment", "moody", "--yes")
+    assert states() == set()
+    assert "0 failed jobs" in cli("jobs", "retry").stdout

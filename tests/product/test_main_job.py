@@ -33,7 +33,7 @@ def svm(path, extra=""):
 
 
 def test_the_demo_prints_every_system_of_default(demo, demo_output):
-    listed = {line.split()[1] for line in demo_output.splitlines() if line.startswith("demo ")}
+    listed = {line.split()[0] for line in demo_output.splitlines() if " 0." in line[:24]}
     assert listed == DEFAULT
     f1 = dict(rows("select system, f1 from results where metric = 'rouge-2' and experiment = 'default'"))
     assert f1["oracle"] > f1["coverage"] > max(f1["lead"], f1["random"])
@@ -87,7 +87,7 @@ def test_every_view_is_described_and_the_demo_fills_most(demo):
     )
     assert all(comment for _, comment in views)
     empty = {name for name, _ in views if not rows(f"select 1 from {name} limit 1")}
-    assert empty <= {"sentence_structures", "reference_structures", "grid_choices"}
+    assert empty <= {"sentence_structures", "reference_structures", "grid_choices", "unfinished_runs"}
 
 
 def test_a_second_run_computes_nothing_and_loads_no_large_library(demo):
@@ -299,8 +299,7 @@ def test_odd_text_can_be_trained_on(demo, run, tmp_path):
         for n, text in enumerate(texts)
     ]
     qfsdb.ingest(write_lines(tmp_path / "odd.jsonl", topics))
-    causes = {failure.error.splitlines()[0].partition(": ")[2] for failure in run(test="odd").failures}
-    assert causes <= {"coverage cannot be trained: no training topic has both a reference and English text"}
+    assert all("coverage cannot be trained" in failure.error for failure in run(test="odd").failures)
     assert value("select max(f1) from results where collection = 'odd'") == 0
 
 
@@ -321,3 +320,28 @@ def test_another_parser_leaves_no_stale_rows_in_the_views(demo, tmp_path, monkey
         == value("select count(*) from sentence_rewrites")
         == 0
     )
+
+
+def test_a_reused_model_is_credited_to_the_collection_that_it_was_asked_of(demo, run, tmp_path):
+    topics = demo_topics()
+    qfsdb.ingest(write_lines(tmp_path / "t.jsonl", topics[2:3]), name="test")
+    for name in ("first", "second", "second"):
+        qfsdb.ingest(write_lines(tmp_path / f"{name}.jsonl", topics[:2]))
+        run(svm(tmp_path), train=name, test="test")
+        assert (
+            value("select training_topics[1] from fitted_models where collection = 'test'")
+            == f"{name}/D0701A"
+        )
+        bundle = json.loads(cli("export", "bundle", "--collection", "test").stdout)
+        assert {each["name"] for each in bundle["collections"]} == {name, "test"}
+        cli("delete", "collection", name, "--yes")
+        assert not rows("select from results where collection = 'test'")
+
+
+def test_a_run_says_what_it_replaces_and_drops_and_a_dry_run_what_it_would(demo, run, tmp_path):
+    smaller = write(tmp_path / "default.toml", 'words = 50\n[[systems]]\nsummarizer = "lead"')
+    would = " ".join(run(smaller, dry_run=True).notes)
+    assert "would replace the earlier lead (untrained, 250 words)" in would
+    assert "would drop the earlier biased-lexrank" in would
+    assert value("select count(*) from experiment_runs where experiment = 'default'") == len(DEFAULT)
+    assert "dropped the earlier biased-lexrank" in " ".join(run(smaller).notes)

@@ -67,7 +67,7 @@ def test_exported_summaries_import_with_the_same_scores(demo, tmp_path, format):
 
 def test_an_imported_summary_is_cut_to_the_limit_and_missing_topics_are_said(demo, tmp_path):
     report = import_as("wordy", [{"topic": "D0701", "summary": "word " * 400}], tmp_path)
-    assert "has 1 of 6 topics" in report.notes[0]
+    assert any("has 1 of 6 topics" in note for note in report.notes)
     assert any("cut to the limit of 250 words" in note for note in report.notes)
     assert rows("select topics, missing_topics, mean_words from results where system = 'wordy' limit 1") == [
         (1, 5, 250)
@@ -246,3 +246,11 @@ def test_the_report_draws_in_a_browser_and_markup_stays_text(nasty, run, tmp_pat
     references = [text for (text,) in rows("select text from reference_texts where topic = 'D0701A'")]
     marks = [mark.text for mark in of_demo.select(".summary mark")]
     assert marks and all(qfsdb.rouge(mark, references)["rouge-2-pooled"].recall > 0 for mark in marks)
+
+
+def test_a_changed_summary_loses_the_judgements_of_its_earlier_text(demo, tmp_path):
+    summaries = summaries_of("1")
+    summaries[0]["summary"] = "Something else."
+    assert "dropped" in import_as("1", summaries, tmp_path).notes[0]
+    for view in ("topic_ratings", "pyramid_results"):
+        assert rows(f"select min(topic) from {view} where system = '1'") == [("D0702A",)]

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 import sqlalchemy
 from alembic.script import ScriptDirectory
-from psycopg.conninfo import make_conninfo
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 import qfsdb
 from qfsdb.errors import DatabaseError, QfsdbError
@@ -123,6 +123,10 @@ def test_a_role_that_can_only_read_gets_every_report(demo, server, tmp_path, mon
         "postgresql://me:hunter2%zz@127.0.0.1:1/db",
         "postgresql://127.0.0.1:1/db?password=hunter2",
         "host=127.0.0.1 port=1 password='x hunter2'",
+        "postgresql://127.0.0.1:1/db?user=me&password=se@hunter2",
+        "host=127.0.0.1 port=1 password=ab&hunter2",
+        r"host=127.0.0.1 port=1 password=ab\ hunter2",
+        "postgresql://me:ab/hunter2@127.0.0.1:1/db",
         "mysql://me:hunter2@127.0.0.1:1/db",
     ],
 )
@@ -130,7 +134,7 @@ def test_a_password_shows_in_no_message(monkeypatch, url):
     monkeypatch.setenv("QFSDB_URL", url)
     with pytest.raises(DatabaseError) as refusal:
         qfsdb.query("select 1")
-    assert "hunter2" not in f"{refusal.value} {without_password(url)}"
+    assert "hunter2" not in str(refusal.value)
 
 
 def test_reclaiming_removes_earlier_runs_and_keeps_all_that_is_current(demo, run, tmp_path):
@@ -151,3 +155,19 @@ def test_a_deleted_and_reclaimed_collection_leaves_no_row(demo):
     cli("delete", "collection", "demo", "--yes")
     cli("db", "reclaim", "--yes")
     assert [table for table in metadata.tables if rows(f"select from {table} limit 1")] == []
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://me:secret@db.example.org:5433/a%20b?sslmode=require",
+        "host='/tmp/a b' user=me password=secret",
+    ],
+)
+def test_a_shown_url_leads_to_the_same_place(url):
+    assert conninfo_to_dict(without_password(url)) | {"password": "secret"} == conninfo_to_dict(url)
+
+
+def test_a_script_piped_to_psql_is_read_only_and_its_failure_shows(database):
+    assert "41" in cli("sql", input="select 40 + 1;").stdout
+    assert "read-only" in cli("sql", input="create table mine ();", status=1).stderr

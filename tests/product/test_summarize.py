@@ -96,3 +96,7 @@ def test_marks_show_new_words_and_dropped_ones():
     edits = (Edit(0, 11, "Ann Lee", "pronoun"), Edit(16, 26, "", "aside"))
     line = Line("Ann Lee left.", "However, he left, she said.", edits, "a.txt", 1, None)
     assert marked_text(line) == "[Ann Lee] left…."
+    cut = Line(
+        "The pier fell.", "It rained and the pier fell.", (Edit(0, 15, "T", "clause"),), "a.txt", 1, None
+    )
+    assert marked_text(cut) == "…[T]he pier fell."

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from distributed import Client, Future, KilledWorker
 
 from qfsdb.errors import QfsdbError
-from qfsdb.pipeline.cluster.tasks import Terms, do_batch, join
+from qfsdb.pipeline.cluster.tasks import Terms, check_terms, do_batch
 from qfsdb.pipeline.runner import Finished, WorkerDied
 from qfsdb.store.records import Job
 
@@ -55,7 +55,7 @@ def existing_cluster(address: str, terms: Terms, say: Callable[[str], None]) -> 
         raise QfsdbError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         try:
-            client.run(join, terms)
+            client.run(check_terms, terms)
         except (ImportError, TypeError, AttributeError) as error:
             raise QfsdbError(f"a worker of {address} lacks this version of qfsdb: {error}") from None
         yield DaskWorkers(client, terms, _Census(client, address, say))

@@ -51,12 +51,17 @@ class _Processes:
         for process in self._processes:
             self._send_invitation(process)
 
-    def replace_dead(self) -> None:
+    def replace_dead(self, working: int) -> None:
+        """`working` is how many the scheduler has."""
+        if working:
+            self._failed_starts = 0
         for index, process in enumerate(self._processes):
             if (status := process.poll()) is not None:
-                self._failed_starts += status == 1  # Python's status for an uncaught error
+                self._failed_starts += 1
                 if self._failed_starts >= _FAILED_STARTS * len(self._processes):
-                    raise QfsdbError("the Dask workers cannot start; their errors are above")
+                    raise QfsdbError(
+                        f"the Dask workers cannot start; the last one ended with status {status}"
+                    )
                 self._end(process)
                 self._processes[index] = self._start()
                 self._send_invitation(self._processes[index])
@@ -113,7 +118,8 @@ def local_cluster(size: int, url: str, terms: Terms) -> Iterator["DaskWorkers"]:
         )
 
         def count() -> int:
-            processes.replace_dead()
-            return len(cluster.scheduler.workers)
+            working = len(cluster.scheduler.workers)
+            processes.replace_dead(working)
+            return working
 
         yield DaskWorkers(client, terms, count)

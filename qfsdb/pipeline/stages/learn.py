@@ -17,6 +17,8 @@ from qfsdb.text.parsed import Floats, Integers
 
 Value = TypeVar("Value")
 
+_TRAINING_SENTENCES = 2_000_000
+
 
 class _OnDemand(Sequence[Value]):
     """Training topics are read as they are asked for, since all their parses need not fit in memory."""
@@ -87,7 +89,10 @@ def train(job: StoredJob, loader: Loader) -> Output:
 
     if learner := job.settings.get("learner"):
         fit = loader.catalog.learners[learner["name"]].load().fit
-        model = fit(list(map(labelled, topics)), seed=seed, **learner["parameters"])
+        model = fit(
+            list(map(labelled, _within_memory(loader, topics, seed))),
+            **{"seed": seed, **learner["parameters"]},
+        )
     else:
         settings = job.settings["trainer"]
         trainer = SUMMARIZERS[settings["name"]].trainer
@@ -100,6 +105,13 @@ def choose(job: StoredJob, loader: Loader) -> Output:
     """A tie goes to the candidate listed first."""
     means = [mean_f1(loader.connection, scores, job.settings["metric"]) for scores in job.inputs["scores"]]
     return learning.choice_rows(job.id, job.settings["candidates"], means, means.index(max(means)))
+
+
+def _within_memory(loader: Loader, topics: list[Any], seed: int) -> list[Any]:
+    """All of them, or of a vast training set, a random choice."""
+    order = np.random.default_rng(seed).permutation(len(topics))
+    sizes = np.array([sum(loader.sentence_counts(topics[index]["documents"])) for index in order])
+    return [topics[index] for index in np.sort(order[np.cumsum(sizes) - sizes < _TRAINING_SENTENCES])]
 
 
 def _bounds(loader: Loader, set_id: int) -> Integers:
