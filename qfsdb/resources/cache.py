@@ -87,10 +87,10 @@ def _flush(path: Path) -> None:
 
 
 def _download_failure(description: str, folder: Path, error: Exception) -> str:
-    import shutil
+    from qfsdb import disk
 
     cause = " ".join(str(error).split()) or type(error).__name__
-    if "No space left" in cause or "quota" in cause or shutil.disk_usage(folder.parent).free < 2**20:
+    if disk.is_full(folder.parent, cause):
         return (
             f"cannot download {description}: the disk that holds {folder.parent} is full. "
             "Free some space, or set QFSDB_CACHE to a folder on another disk."

@@ -30,7 +30,7 @@ COVERAGE = {
     "min_words": Parameter(6, at_least=1),
     "max_similarity": Parameter(0.6, above=0, at_most=1),
     "smoothing": Parameter(True),
-    "candidates": Parameter(100, at_least=1, at_most=2000),
+    "candidates": Parameter(160, at_least=1, at_most=2000),
     "compression": Parameter(0.15, above=0),
     "fill": Parameter(False),
 }

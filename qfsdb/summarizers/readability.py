@@ -8,6 +8,7 @@ from qfsdb.summarizers.selection import TOO_SHORT
 from qfsdb.summarizers.summary import Rewrite
 from qfsdb.summarizers.trimming import memoized_by_wording, tidied
 from qfsdb.text.parsed import DocumentSet, Integers, Sentence, count_words
+from qfsdb.text.question_terms import speakers
 from qfsdb.text.quotations import quoting
 
 BOILERPLATE = "boilerplate, such as a notice, a credit or a link"
@@ -56,19 +57,27 @@ _VAGUE_WORDS = frozenset(
 _FINITE_VERBS = frozenset({"VBD", "VBP", "VBZ", "MD", "VB", "VBN"})
 
 
-def flaws(documents: DocumentSet, words: int, *, min_words: int, smoothing: bool) -> dict[int, str]:
-    """The worst flaw of each sentence that has one.
+def flaws(
+    documents: DocumentSet, words: int, *, min_words: int, smoothing: bool, among: np.ndarray | bool = True
+) -> dict[int, str]:
+    """The worst flaw of each sentence that has one, `among` those marked true.
 
-    Rules give way while they leave both less than a tenth of the text and less than `words` words, as in
+    Rules give way while they leave both less than a tenth of that text and less than `words` words, as in
     notes without capitals. Boilerplate is let through only if there is nothing else.
     """
     ranks, lengths = _judged(documents, smoothing)
     ranks = np.maximum(ranks, (lengths < min_words) * _FLAWS.index(TOO_SHORT))
-    allowed = np.cumsum(np.bincount(ranks, lengths, len(_FLAWS)))
+    allowed = np.cumsum(np.bincount(ranks, lengths * among, len(_FLAWS)))
     wanted = max(min(words, _LEAST_SHARE_ALLOWED * allowed[-2]), 1)
     tolerated = np.searchsorted(allowed, wanted)
-    barred = np.flatnonzero(ranks > tolerated)
+    barred = np.flatnonzero(among & (ranks > tolerated))
     return {index: _FLAWS[rank] for index, rank in zip(barred.tolist(), ranks[barred].tolist())}
+
+
+def leaning(documents: DocumentSet, smoothing: bool) -> np.ndarray:
+    """Which sentences read well only after the one before them."""
+    ranks, _ = _judged(documents, smoothing)
+    return np.asarray((ranks == _FLAWS.index(DANGLING)) & (documents.position_in_document > 0))
 
 
 @memoized_by_wording
@@ -76,19 +85,21 @@ def _judged(documents: DocumentSet, smoothing: bool) -> tuple[Integers, Integers
     """Each sentence's place in `_FLAWS`, and its printed length."""
     rewrites = tidied(documents, smoothing)
     ranks = [
-        _FLAWS.index(_flaw(sentence, content, rewrite, not smoothing and quotes.is_half_open))
-        for sentence, content, rewrite, quotes in zip(
-            documents.sentences, documents.content_lemmas, rewrites, quoting(documents)
+        _FLAWS.index(_flaw(sentence, content, rewrite, not smoothing and quotes.is_half_open, bool(speaker)))
+        for sentence, content, rewrite, quotes, speaker in zip(
+            documents.sentences, documents.content_lemmas, rewrites, quoting(documents), speakers(documents)
         )
     ]
     return np.array(ranks, dtype=np.int64), np.array([count_words(each.text) for each in rewrites], np.int64)
 
 
-def _flaw(sentence: Sentence, content: list[str], rewrite: Rewrite, open_quotation: bool) -> str:
+def _flaw(
+    sentence: Sentence, content: list[str], rewrite: Rewrite, open_quotation: bool, spoken: bool
+) -> str:
     text = rewrite.text
     if _BOILERPLATE.search(sentence.text.lower()):
         return BOILERPLATE
-    if not _is_whole(sentence, text):
+    if not _is_whole(sentence, text, spoken):
         return FRAGMENT
     if len({lemma for lemma in content if lemma not in _VAGUE_WORDS}) < 2:
         return VAGUE
@@ -99,10 +110,10 @@ def _flaw(sentence: Sentence, content: list[str], rewrite: Rewrite, open_quotati
     return DANGLING if _opens_on_pronoun(sentence, rewrite) else ""
 
 
-def _is_whole(sentence: Sentence, text: str) -> bool:
-    if _FINITE_VERBS.isdisjoint(sentence.tags) or not (
-        _STARTS_WHOLE.match(text) and _ENDS_WHOLE.search(text)
-    ):
+def _is_whole(sentence: Sentence, text: str, spoken: bool) -> bool:
+    # Notes and lists leave out the full stop. Speech without one broke off.
+    ends = _ENDS_WHOLE.search(text) or (not spoken and _is_full_statement(sentence))
+    if _FINITE_VERBS.isdisjoint(sentence.tags) or not (_STARTS_WHOLE.match(text) and ends):
         return False
     # `Because it rained.` has a verb, but only in a subordinate clause.
     root = sentence.deps.index("ROOT")
@@ -110,6 +121,25 @@ def _is_whole(sentence: Sentence, text: str) -> bool:
         dep == "mark" and head == root for dep, head in zip(sentence.deps[:root], sentence.heads)
     )
     return not subordinate and not (text.startswith("Which ") and text.endswith("."))
+
+
+def _is_full_statement(sentence: Sentence) -> bool:
+    """Has a subject and a main verb, ends on a word that can end one, and is not a title or a question."""
+    root = sentence.deps.index("ROOT")
+    subjects = [
+        at
+        for at, dep in enumerate(sentence.deps[:root])
+        if dep.startswith("nsubj") and sentence.heads[at] == root
+    ]
+    capitals = sum(word[0].isupper() for word in sentence.words)
+    return (
+        bool(subjects)
+        and sentence.pos[root] in ("VERB", "AUX")
+        and sentence.pos[-1] in ("NOUN", "PROPN", "NUM", "VERB", "ADJ", "ADV", "PRON")
+        and sentence.pos[0] != "AUX"
+        and not sentence.tags[0].startswith("W")
+        and 2 * capitals < len(sentence.words)
+    )
 
 
 def _is_unbalanced(text: str) -> bool:

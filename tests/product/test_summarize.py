@@ -100,3 +100,31 @@ def test_marks_show_new_words_and_dropped_ones():
         "The pier fell.", "It rained and the pier fell.", (Edit(0, 15, "T", "clause"),), "a.txt", 1, None
     )
     assert marked_text(cut) == "…[T]he pier fell."
+
+
+MIXED = """The council closed the bridge on Monday because inspectors had found deep cracks in two of its piers.
+
+Anna Berg met the inspector Clara Holm on Friday morning. She arrested the contractor for fraud that afternoon.
+
+The school was evacuated on Tuesday after a gas leak was found in the kitchen.
+
+- The ferry will run every thirty minutes until the end of the summer
+- Shop owners will receive a grant of two thousand pounds each"""
+
+
+def test_a_short_source_gives_the_answer_and_no_padding(database, tmp_path):
+    expected = {
+        "Why was the school evacuated?": ["The school"],
+        "How often will the ferry run?": ["The ferry"],
+        "Who arrested the contractor?": ["Anna Berg", "She arrested"],
+    }
+    answers = qfsdb.summarize_many(write(tmp_path / "mixed.md", MIXED), list(expected))
+    assert [[" ".join(line.text.split()[:2]) for line in each.lines] for each in answers] == list(
+        expected.values()
+    )
+
+
+def test_an_answer_that_does_not_fit_is_said_to_be_cut_and_not_replaced(database, tmp_path):
+    answer = qfsdb.summarize(write(tmp_path / "mixed.md", MIXED), "Why was the bridge closed?", words=12)
+    assert answer.text.startswith("The council closed the bridge")
+    assert "was cut" in answer.notes[0]

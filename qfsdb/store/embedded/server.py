@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
-from qfsdb import resources
+from qfsdb import disk, resources
 from qfsdb.errors import DatabaseError
 from qfsdb.resources.cache import move_into_place
 from qfsdb.store.embedded import processes, settings
@@ -195,8 +195,7 @@ def _failure(what: str, home: Home, log_start: int) -> DatabaseError:
 
 
 def _explain(what: str, home: Home, cause: str) -> str:
-    # On a full disk the log cannot say so.
-    if "No space left" in cause or "quota" in cause or shutil.disk_usage(home.private).free < 2**20:
+    if disk.is_full(home.private, cause):
         return (
             f"the embedded database {what}: the disk that holds {home.folder} is full. "
             "Free some space, or set QFSDB_HOME to a folder on another disk."

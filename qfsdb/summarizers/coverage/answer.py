@@ -8,6 +8,7 @@ import numpy as np
 from qfsdb.features.table import FeatureTable
 from qfsdb.summarizers.coverage.choice import ENDLESS, choose
 from qfsdb.summarizers.coverage.concepts import MAX_USES, concepts_of
+from qfsdb.summarizers.coverage.padding import near_enough
 from qfsdb.summarizers.coverage.pool import Pool, column, pool_of
 from qfsdb.summarizers.readability import flaws
 from qfsdb.summarizers.selection import NO_SENTENCES
@@ -23,6 +24,7 @@ _WORDS_A_BEST_SENTENCE = 25
 def answer(
     task: Task,
     predict: Callable[[Pool], Floats],
+    without_padding: bool = False,
     *,
     compression: float,
     fill: bool,
@@ -38,7 +40,11 @@ def answer(
     pool = pool_of(task.topic, task.features, smoothing, task.words)
     values = np.zeros((len(concepts_of(documents, smoothing).first), MAX_USES))
     values[pool.bigrams] = np.minimum.accumulate(np.minimum(predict(pool), 1), axis=1)
-    barred = flaws(documents, task.words, min_words=min_words, smoothing=smoothing)
+    near = (
+        np.ones(len(documents), dtype=bool) if fill or not without_padding else near_enough(task, smoothing)
+    )
+    barred = dict.fromkeys(np.flatnonzero(~near).tolist(), OFF_TOPIC)
+    barred |= flaws(documents, task.words, among=near, min_words=min_words, smoothing=smoothing)
     barred = _off_topic(task.features, barred, task.words) | barred
     expected = ENDLESS if fill else min(task.words, compression * int(documents.word_counts.sum()))
     return choose(task, values, barred, expected, min_words=min_words, smoothing=smoothing, **selection)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from qfsdb.summarizers.coverage.concepts import Concepts, concepts_of
 from qfsdb.summarizers.coverage.options import Option, clashes, gather
 from qfsdb.summarizers.coverage.search import best_cover
-from qfsdb.summarizers.selection import ALL_TIED, CUT_TO_FIT, DUPLICATE, NO_SENTENCES
+from qfsdb.summarizers.selection import ALL_TIED, CUT_TO_FIT, DUPLICATE, NO_ROOM, NO_SENTENCES
 from qfsdb.summarizers.summary import Pick, Rewrite, Summary, Task
 from qfsdb.summarizers.trimming import tidied
 from qfsdb.text.parsed import DocumentSet, Floats, Integers, count_words
@@ -17,6 +17,7 @@ COVERED = "the chosen sentences already hold much of what it would add"
 BETTER_SET = "a set of other sentences covers more within the word limit"
 # So long an expected answer makes the objective recall, with fewer words only as the tie-break.
 ENDLESS = 1e5
+BEST_TOO_LONG = "the best sentence is longer than the word limit, and was left out"
 _EVIDENCE = 8
 # The table of clashes is quadratic in this.
 _MOST_CANDIDATES = 2000
@@ -62,6 +63,7 @@ def choose(
         lengths = np.array([count_words(option.text) for option in options])
         chosen = best_cover(holds, values, lengths, clashing, task.words, expected)
         lines = {index: rewrite for number in chosen for index, rewrite in options[number].lines.items()}
+        notes += (BEST_TOO_LONG,) * (left_out.get(ranking[0]) == NO_ROOM)
         left_out |= _reasons(options, chosen, holds, clashing, values, scores)
     else:
         best = tidied(documents, smoothing)[ranking[0]]

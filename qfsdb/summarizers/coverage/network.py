@@ -3,7 +3,7 @@
     log rate = offset + relu(x W1 + b1) W2 + b2
 
 It starts at the offset and weight decay pulls it back there, so little training data does little harm.
-scikit-learn's networks take no offset. The model is a dict of plain arrays.
+scikit-learn's networks take no offset. A network is a dict of plain arrays.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,10 @@ import numpy as np
 from qfsdb.text.parsed import Floats
 
 Network = dict[str, Floats]
+# Networks fitted from different starts, whose mean is a little better than any one.
+Committee = list[Network]
 
+_MEMBERS = 3
 _BATCH = 256
 _SAMPLE = 20_000
 _RATE = 0.006
@@ -32,8 +35,12 @@ class Rows(NamedTuple):
     weights: Floats
 
 
-def fit(rows: Rows, generator: np.random.Generator, *, hidden: int, epochs: int, decay: float) -> Network:
+def fit(rows: Rows, generator: np.random.Generator, *, hidden: int, epochs: int, decay: float) -> Committee:
     """`decay` is the precision of a prior on the weights."""
+    return [_fit_one(rows, generator, hidden, epochs, decay) for _ in range(_MEMBERS)]
+
+
+def _fit_one(rows: Rows, generator: np.random.Generator, hidden: int, epochs: int, decay: float) -> Network:
     features, offsets, targets, weights = rows
     count, width = features.shape
     sample = features[:: count // _SAMPLE + 1].astype(np.float32)
@@ -72,13 +79,14 @@ def fit(rows: Rows, generator: np.random.Generator, *, hidden: int, epochs: int,
     return network
 
 
-def predict(network: Network, features: Floats, offsets: Floats) -> Floats:
-    return _forward(network, _scaled(network, features), offsets)[1]
+def predict(committee: Committee, features: Floats, offsets: Floats) -> Floats:
+    inputs = _scaled(committee[0], features)  # members share their scaling
+    return np.asarray(np.mean([_forward(network, inputs, offsets)[1] for network in committee], axis=0))
 
 
-def novelty(network: Network, features: Floats) -> float:
+def novelty(committee: Committee, features: Floats) -> float:
     """How far these rows' mean lies from that of training, in deviations for each feature."""
-    return float(np.sqrt(np.mean(_scaled(network, features).mean(axis=0) ** 2)))
+    return float(np.sqrt(np.mean(_scaled(committee[0], features).mean(axis=0) ** 2)))
 
 
 def _scaled(network: Network, features: Floats) -> Floats:

@@ -29,7 +29,7 @@ _OF_EACH_WORD = {"asked": 0.4, "PROPN": 0.3, "PRON": -0.8, "ADV": -0.9, "VERB": 
 
 
 def summarize(task: Task, **parameters: Any) -> Summary:
-    return answer(task, values, **parameters)
+    return answer(task, values, without_padding=True, **parameters)
 
 
 def values(pool: Pool) -> Floats:
