@@ -22,6 +22,11 @@ from qfsdb.text.parser import parse
 
 TESTS = {"squality-dev": ["squality-train"], "qmsum-val": ["qmsum-train"], "mediqa-validation": []}
 
+OTHER_LENGTHS = """
+[[systems]]
+summarizer = ["coverage", "coverage-untrained"]
+parameters = { fill = [true, false] }
+"""
 SYSTEMS = """
     select system || case when sees_references then ' *' else '' end as system, {columns} from results
     where experiment = any(%s) and metric = 'rouge-2-pooled' group by 1, sees_references
@@ -45,9 +50,14 @@ def print_tables(data: Path) -> None:
     for experiment in ("annotation-grid", "ablation"):
         _run(experiment, train="squality-train", test="squality-dev")
 
+    with tempfile.TemporaryDirectory() as folder:
+        (lengths := Path(folder) / "lengths.toml").write_text(OTHER_LENGTHS)
+        for test, train in TESTS.items():
+            _run(lengths, train=train, test=test)
+
     systems = SYSTEMS.format(columns=", ".join(map(CELL.format, TESTS)))
     print("Pooled ROUGE-2 x 100: F1 (recall; mean words)\n")
-    for experiments in (["default", "untrained", "imported"], ["tree-distance"], ["ablation"]):
+    for experiments in (["default", "untrained", "imported"], ["lengths"], ["tree-distance"], ["ablation"]):
         print(qfsdb.query(systems, [experiments]).render("markdown"))
     print("Jackknifed ROUGE-2 recall x 100\n")
     learners = ("svm", "logistic", "svr", "bagging", "gp", "crf")
@@ -65,7 +75,7 @@ def print_tables(data: Path) -> None:
             )
 
 
-def _run(experiment: str, **split: object) -> None:
+def _run(experiment: str | Path, **split: object) -> None:
     failures = qfsdb.run(experiment, **split).failures
     assert not failures, failures[0].error
 

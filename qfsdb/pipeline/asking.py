@@ -26,7 +26,7 @@ from qfsdb.store import jobs, plans
 from qfsdb.store.collections import document_set_outlines, require_collection, topic_outlines
 from qfsdb.store.connection import Connection, catalog_transaction, connect, database_url
 from qfsdb.store.ingest import save_document_sets, save_texts
-from qfsdb.store.records import Job, Plan, StoredTopic
+from qfsdb.store.records import Job, Plan, Settings, StoredTopic
 from qfsdb.store.summaries import read_summary
 from qfsdb.summarizers.summary import Edit
 
@@ -120,7 +120,8 @@ def summarize_many(
         with catalog_transaction(connection):
             topics = _topics(connection, documents, questions)
             examples = _training(connection, training)
-            chosen = _verbatim(chosen) if verbatim else chosen
+            # A reader is better served by a short answer than by one that uses up the limit.
+            chosen = _with(chosen, {"fill": False} | ({"smoothing": False} if verbatim else {}))
             summaries = maker.summaries(chosen, examples, topics, words, may_decline=True)
             plans.read_states(connection, maker.plan)
             plans.save_jobs(connection, maker.plan)
@@ -160,10 +161,12 @@ def _system(name: str | None, trained: bool) -> tuple[Experiment, System]:
     return experiment, usable[name]
 
 
-def _verbatim(system: System) -> System:
-    summarizer = system.summarizer
-    unsmoothed = Use.of(summarizer.name, summarizer.method, summarizer.parameters | {"smoothing": False})
-    return replace(system, summarizer=unsmoothed, candidates=tuple(map(_verbatim, system.candidates)))
+def _with(system: System, parameters: Settings) -> System:
+    summarizer = Use.of(
+        system.summarizer.name, system.summarizer.method, system.summarizer.parameters | parameters
+    )
+    candidates = tuple(_with(each, parameters) for each in system.candidates)
+    return replace(system, summarizer=summarizer, candidates=candidates)
 
 
 def _topics(

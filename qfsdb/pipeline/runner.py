@@ -52,7 +52,7 @@ class ThisProcess:
         if not self._batches:
             time.sleep(0.05)
             return []
-        batch = self._batches.pop()
+        batch = self._batches.pop(0)
         return [(batch, do_jobs(self._loader, [job.id for job in batch]))]
 
 
@@ -69,9 +69,11 @@ class Runner:
     def run(self, workers: Workers) -> None:
         in_flight = 0
         while self._schedule.remaining:
-            # One batch a worker, so that a death is never blamed on a batch that was only waiting.
+            # A second batch waiting at each worker hides the round trip. While a death is being looked into
+            # there is none, so that the next is never blamed on a batch that was only waiting.
             slots = workers.count()
-            while in_flight < slots and (batch := self._schedule.next_batch(slots)):
+            most = slots if self._schedule.has_suspects else 2 * slots
+            while in_flight < most and (batch := self._schedule.next_batch(slots)):
                 workers.submit(batch)
                 in_flight += 1
             for batch, outcome in workers.collect():
@@ -99,7 +101,7 @@ class Runner:
 
     def _after_death(self, batch: Sequence[Job], times: int) -> None:
         for job in batch:
-            self._deaths[job] += times if len(batch) == 1 else 0
+            self._deaths[job] += times if job in self._deaths else 1
             if self._deaths[job] < MAX_WORKER_DEATHS:
                 self._schedule.retry_alone(job)
             else:

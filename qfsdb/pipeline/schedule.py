@@ -9,8 +9,8 @@ from qfsdb.store.records import Job
 
 # Long enough to hide the cost of a task and a transaction, short enough to keep every worker busy to the end.
 _BATCH_SECONDS = 0.3
-# Each job holds a lock, and Postgres has room for about 64 a connection.
-_BATCH_JOBS = 60
+# Each job holds a lock, and Postgres has room for 64 a connection, of which we use half at most.
+_BATCH_JOBS = 100
 # What a job costs beyond its text, in characters.
 _JOB_SIZE = 300
 _BUSY_SECONDS = 0.25
@@ -45,6 +45,10 @@ class Schedule:
     def remaining(self) -> int:
         return len(self._waiting_for)
 
+    @property
+    def has_suspects(self) -> bool:
+        return bool(self._suspects)
+
     def next_batch(self, workers: int) -> list[Job]:
         """Ready jobs of one kind, from the head of the queue. Empty if none is ready."""
         while self._postponed and self._postponed[0][0] <= time.monotonic():
@@ -73,6 +77,7 @@ class Schedule:
     def settle(self, job: Job, state: str) -> list[Job]:
         """Returns the jobs that this one now blocks."""
         job.state = state
+        self._suspects.discard(job)
         del self._waiting_for[job]
         blocked = []
         stack = list(self._dependants[job])

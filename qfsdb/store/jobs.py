@@ -30,6 +30,8 @@ def register_runner(connection: Connection) -> None:
 def prepare_worker(connection: Connection) -> None:
     # A crash can lose only the last few commits, each whole and in order, and those jobs are pending again.
     connection.execute("SET synchronous_commit = off")
+    # Workers only look rows up by key. A plan made while a table was empty would scan it as it grows.
+    connection.execute("SET enable_seqscan = off")
 
 
 @contextmanager

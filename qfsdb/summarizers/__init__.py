@@ -61,7 +61,7 @@ SUMMARIZERS = {
     ),
     "coverage": Summarizer(
         "qfsdb.summarizers.coverage.trained:summarize",
-        COVERAGE,
+        {**COVERAGE, "fill": Parameter(True)},
         needs=("embeddings",),
         features=COVERAGE_FEATURES,
         trainer=Method(

@@ -27,7 +27,7 @@ _FAILED_STARTS = 5
 _CONFIG: dict[str, object] = {
     "distributed.scheduler.allowed-failures": 0,
     "distributed.scheduler.worker-ttl": None,
-    "distributed.scheduler.work-stealing": False,
+    "distributed.scheduler.work-stealing-interval": "200ms",
     "distributed.scheduler.active-memory-manager.start": False,
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],

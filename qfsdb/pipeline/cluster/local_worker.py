@@ -1,6 +1,7 @@
 """A worker process of the local cluster. It lives only as long as its runner keeps standard input open."""
 
 import asyncio
+import gc
 import json
 import logging
 import os
@@ -38,6 +39,8 @@ async def _serve(invitation: dict[str, Any]) -> None:
 
 if __name__ == "__main__" and (line := sys.stdin.readline()):
     invitation = json.loads(line)
+    # Parses are millions of small lists with no cycles, which the collector would walk again and again.
+    gc.set_threshold(100_000)
     dask.config.set(invitation["config"])
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     folder = invitation["config"]["temporary-directory"]
