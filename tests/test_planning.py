@@ -65,7 +65,11 @@ def test_a_job_runs_once_after_its_inputs_and_a_failure_blocks_only_what_needs_i
     jobs, failing, doomed = [], set(), set()
     for number, (inputs, luck) in enumerate(outline):
         job = Job(
-            f"stage{luck % 2}", {"n": number}, {"in": [jobs[i] for i in inputs if i < number]}, "", id=number
+            ("parse", "train")[luck % 2],
+            {"n": number},
+            {"in": [jobs[i] for i in inputs if i < number]},
+            "",
+            id=number,
         )
         jobs.append(job)
         if (failing | doomed) & set(job.dependencies):

@@ -96,7 +96,7 @@ CREATE INDEX ix_imported_summaries_text_id ON imported_summaries (text_id);
 CREATE TABLE models (
     job_id BIGINT NOT NULL,
     feature_names TEXT[] NOT NULL,
-    skops BYTEA NOT NULL,
+    saved BYTEA NOT NULL,
     PRIMARY KEY (job_id),
     FOREIGN KEY(job_id) REFERENCES jobs (id) ON DELETE CASCADE
 );

@@ -231,7 +231,7 @@ COMMENT ON VIEW results IS
 CREATE VIEW fitted_models AS
 SELECT r.experiment, r.system, r.collection, used.fold, m.job_id AS model_id, j.settings,
        (j.settings ->> 'seed')::bigint AS seed, m.feature_names, used.training_topics,
-       octet_length(m.skops) AS bytes
+       octet_length(m.saved) AS bytes
 FROM experiment_runs r
 JOIN run_folds used USING (run_id)
 JOIN models m ON m.job_id = used.job_id

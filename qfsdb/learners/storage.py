@@ -1,91 +1,67 @@
-"""Models as bytes, through skops. Never pickle: a shared database must not run code on its readers."""
+"""Models as bytes, never by pickle: a shared database must not run code on its readers.
+
+qfsdb's own models are dicts, lists and arrays. They are saved as NumPy's archive with their outline in JSON,
+which loads at once and outlives any library's version. Whatever else a user's learner makes goes through
+skops, which takes seconds to import.
+"""
 
 import io
 import json
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import BadZipFile
+
+import numpy as np
 
 from qfsdb.errors import QfsdbError
+from qfsdb.learners import estimator_storage
 
-# Beyond what skops trusts: plain values, arrays and scikit-learn's public estimators.
-_TRUSTED = [
-    "numpy.dtype",
-    "sklearn.calibration._CalibratedClassifier",
-    "sklearn.calibration._SigmoidCalibration",
-    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
-    "sklearn.feature_selection._univariate_selection.f_classif",
-    "sklearn.feature_selection._univariate_selection.f_regression",
-    *(
-        f"sklearn.gaussian_process.kernels.{kernel}"
-        for kernel in ("ConstantKernel", "DotProduct", "Matern", "Product", "RBF", "Sum", "WhiteKernel")
-    ),
-    "sklearn.metrics._dist_metrics.EuclideanDistance64",
-    "sklearn.metrics._dist_metrics.ManhattanDistance64",
-    "sklearn.neighbors._ball_tree.BallTree",
-    "sklearn.neighbors._kd_tree.KDTree",
-    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
-    "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
-    "sklearn.tree._tree.Tree",
-    "sklearn.utils._bunch.Bunch",
-]
-_SCHEMA = "schema.json"
+_OUTLINE = "outline"
+
+
+class _NotPlain(Exception):
+    pass
 
 
 def dump(model: Any) -> bytes:
-    """Refuses what `load` would refuse, so that the fault shows when the model is fitted."""
-    import skops.io
-    from skops.io.exceptions import UnsupportedTypeException
-
+    arrays: dict[str, Any] = {}
     try:
-        data = _reproducible(skops.io.dumps(model))
-    except (UnsupportedTypeException, TypeError) as error:
-        raise QfsdbError(f"the model cannot be stored: {error}") from error
-    _refuse_untrusted(data)
-    return data
+        outline = json.dumps(_outline(model, arrays))
+    except _NotPlain:
+        return estimator_storage.dump(model)
+    archive = io.BytesIO()
+    np.savez(archive, allow_pickle=False, **arrays, **{_OUTLINE: np.frombuffer(outline.encode(), np.uint8)})
+    return archive.getvalue()
 
 
 def load(data: bytes) -> Any:
-    import skops.io
-    from skops.io.exceptions import UntrustedTypesFoundException
-
     try:
-        return skops.io.loads(data, trusted=_TRUSTED)
-    except UntrustedTypesFoundException:
-        _refuse_untrusted(data)
-        raise
-    except (BadZipFile, KeyError, ValueError) as error:
+        with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+            if _OUTLINE in archive:
+                return _filled(json.loads(archive[_OUTLINE].tobytes()), archive)
+        return estimator_storage.load(data)
+    except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
         raise QfsdbError(f"the stored model is damaged or not a model: {error}") from error
 
 
-def _refuse_untrusted(data: bytes) -> None:
-    import skops.io
+def _outline(value: Any, arrays: dict[str, Any]) -> Any:
+    """A plain value stands for itself, and anything else is a pair of its kind and its content."""
+    if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
+        name = str(len(arrays))
+        arrays[name] = value
+        return ["array" if isinstance(value, np.ndarray) else "scalar", name]
+    if type(value) is dict:
+        return ["dict", [_outline(item, arrays) for item in value.items()]]
+    if type(value) in (list, tuple):
+        return [type(value).__name__, [_outline(item, arrays) for item in value]]
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    raise _NotPlain
 
-    refused = [name for name in skops.io.get_untrusted_types(data=data) if name not in _TRUSTED]
-    if refused:
-        raise QfsdbError(
-            f"the model holds a type that could run code when it is loaded: {', '.join(refused)}. "
-            "Build it of dicts, lists, tuples, numbers, strings, arrays and scikit-learn's own estimators"
-        )
 
-
-def _reproducible(data: bytes) -> bytes:
-    """The same archive without the memory addresses, random names and times that skops writes into it."""
-    identities: dict[int, int] = {}
-    files: dict[str, str] = {}
-
-    def renumber(node: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(node.get("__loader__"), str):
-            # Whether two equal numbers or strings are one object is an accident.
-            if (identity := node.pop("__id__", None)) and node["__loader__"] != "JsonNode":
-                node["__id__"] = identities.setdefault(identity, len(identities) + 1)
-            if "file" in node:
-                node["file"] = files.setdefault(node["file"], str(len(files)))
-        return node
-
-    result = io.BytesIO()
-    with ZipFile(io.BytesIO(data)) as source, ZipFile(result, "w") as target:
-        schema = json.dumps(json.loads(source.read(_SCHEMA), object_hook=renumber))
-        target.writestr(ZipInfo(_SCHEMA), schema, ZIP_DEFLATED, 1)
-        for old, new in files.items():
-            target.writestr(ZipInfo(new), source.read(old))
-    return result.getvalue()
+def _filled(outline: Any, arrays: Any) -> Any:
+    if not isinstance(outline, list):
+        return outline
+    kind, content = outline
+    if kind in ("array", "scalar"):
+        return arrays[content] if kind == "array" else arrays[content][()]
+    return {"dict": dict, "list": list, "tuple": tuple}[kind](_filled(item, arrays) for item in content)

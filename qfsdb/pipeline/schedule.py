@@ -5,15 +5,18 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from qfsdb.pipeline.stages import STAGES
 from qfsdb.store.records import Job
 
 # Long enough to hide the cost of a task and a transaction, short enough to keep every worker busy to the end.
-_BATCH_SECONDS = 0.3
+_BATCH_SECONDS = 0.5
 # Each job holds a lock, and Postgres has room for 64 a connection, of which we use half at most.
 _BATCH_JOBS = 100
 # What a job costs beyond its text, in characters.
 _JOB_SIZE = 300
 _BUSY_SECONDS = 0.25
+
+_RANKS = {stage: rank for rank, stage in enumerate(STAGES)}
 
 Kind = tuple[str, ...]
 
@@ -50,13 +53,13 @@ class Schedule:
         return bool(self._suspects)
 
     def next_batch(self, workers: int) -> list[Job]:
-        """Ready jobs of one kind, from the head of the queue. Empty if none is ready."""
+        """Ready jobs of one kind: the first by `order`, then by stage. Empty if none is ready."""
         while self._postponed and self._postponed[0][0] <= time.monotonic():
             self._push(self._postponed.pop(0)[1])
-        heads = [(ready[0][:2], kind) for kind, ready in self._ready.items() if ready]
+        heads = [(ready[0][0], _RANKS[kind[0]], kind) for kind, ready in self._ready.items() if ready]
         if not heads:
             return []
-        kind = min(heads)[1]
+        kind = min(heads)[2]
         ready = self._ready[kind]
         most = min(_BATCH_JOBS, 4 * self._largest_batch[kind], -(-len(ready) // workers))
         batch = [heapq.heappop(ready)[2]]

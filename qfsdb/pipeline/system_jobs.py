@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
+from qfsdb.learners import LEARNERS
 from qfsdb.pipeline.experiments import Experiment
 from qfsdb.pipeline.splits import cross_validation, topic_groups
 from qfsdb.pipeline.systems import System
@@ -14,6 +15,8 @@ Training = tuple[StoredTopic, ...]
 
 # Many summaries wait for each model, so models go to the head of the queue.
 _FIRST = -1
+# Other jobs go a window of documents at a time: enough for full batches, and few enough to stay in a worker's cache.
+_WINDOW_CHARACTERS = 2_000_000
 
 
 class SystemJobs(JobMaker):
@@ -21,12 +24,15 @@ class SystemJobs(JobMaker):
         super().__init__()
         self.experiment = experiment
         self._orders: dict[int, int] = {}
+        self._characters = 0
         self._document_sets: dict[int, SetJobs] = {}
 
     @remembered
     def of(self, topic: StoredTopic) -> TopicJobs:
-        # Topics that share documents are neighbours in the queue, so that workers read those once.
-        order = self._orders.setdefault(topic.documents.id, len(self._orders))
+        if topic.documents.id not in self._orders:
+            self._orders[topic.documents.id] = self._characters // _WINDOW_CHARACTERS
+            self._characters += sum(text.size for text in topic.documents.texts)
+        order = self._orders[topic.documents.id]
         return TopicJobs(self, topic, order, lambda: self._documents(topic, order))
 
     def can_train(self, system: System, training: Training) -> bool:
@@ -89,7 +95,10 @@ class SystemJobs(JobMaker):
             topics.append(inputs | {"features": [jobs.features(each) for each in system.features]})
         role, use = ("trainer", system.trainer) if system.trainer else ("learner", system.learner)
         assert use is not None
-        settings = {role: use.settings, "seed": self.experiment.seed, "scikit-learn": self._scikit_learn()}
+        settings: Settings = {role: use.settings, "seed": self.experiment.seed}
+        if system.learner and use.name not in LEARNERS:
+            # A user's estimator that one minor version saved may not load in another.
+            settings["scikit-learn"] = version("scikit-learn").split(".")[:2]
         size = sum(self.of(topic).documents.size for topic in training)
         label = f"{system.name} on {len(training)} topics of {training[0].collection}"
         return self.add("train", settings, {"topics": topics}, label, size, _FIRST)
@@ -109,11 +118,6 @@ class SystemJobs(JobMaker):
         ]
         settings = {"metric": system.select, "candidates": [each.name for each in system.candidates]}
         return self.add("choose", settings, {"scores": scores}, system.name, 0, _FIRST)
-
-    @remembered
-    def _scikit_learn(self) -> str:
-        """A model that one minor version saved may not load in another."""
-        return ".".join(version("scikit-learn").split(".")[:2])
 
     def _documents(self, topic: StoredTopic, order: int) -> SetJobs:
         documents = topic.documents

@@ -58,7 +58,7 @@ def model_rows(job_id: int, feature_names: Sequence[str], saved: bytes) -> Outpu
 
 
 def read_model(connection: Connection, job_id: int) -> tuple[tuple[str, ...], bytes]:
-    query = "SELECT feature_names, skops FROM models WHERE job_id = %s"
+    query = "SELECT feature_names, saved FROM models WHERE job_id = %s"
     ((names, saved),) = fetch(connection, query, [job_id])
     return tuple(names), saved
 

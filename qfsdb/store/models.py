@@ -243,7 +243,7 @@ Table(
     _required("name"),
     _finite("numbers"),
 )
-Table("models", metadata, _job(), _required("feature_names", ARRAY(Text)), _required("skops", LargeBinary))
+Table("models", metadata, _job(), _required("feature_names", ARRAY(Text)), _required("saved", LargeBinary))
 Table(
     "choices",
     metadata,

@@ -27,13 +27,19 @@ TARGETS = (FEATURES[:, 0] > 0) + (FEATURES[:, 1] > 0).astype(int)
 
 
 def plain():
-    return {"file": "a", "__id__": (1, 2.5, None, True), "bytes": b"\0\1", 3: [np.arange(4), {"x": "é"}]}
+    return {
+        "file": "a",
+        "__id__": (1, 2.5, None, True),
+        "scalar": np.float32(2),
+        3: [np.arange(4), {"x": "é"}],
+    }
 
 
 def test_plain_values_come_back_and_always_give_the_same_bytes():
     first, second = plain(), plain()
     assert dump(first) == dump(second)
     np.testing.assert_equal(load(dump(first)), second)
+    assert load(dump(first))["__id__"] == (1, 2.5, None, True)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
