@@ -65,7 +65,9 @@ def _many_topics(topics: Sequence[Topic]) -> Iterator[Row]:
 
 
 def _default(bench: Workbench, topics: Sequence[Topic]) -> Timed:
-    taken = bench("ingest", corpora.as_duc(topics, bench.folder / "duc2007")) + bench("jobs", "run")
+    taken = bench("ingest", corpora.as_duc(topics, bench.folder / "tree"), "--name", "duc2007") + bench(
+        "jobs", "run"
+    )
     print(f"stored after {len(topics)} topics: {bench.query(_STORED)[0]}", file=sys.stderr)
     return taken
 

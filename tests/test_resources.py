@@ -137,9 +137,9 @@ def test_conda_downloads_run_inside_a_notebooks_loop():
 
 
 def test_the_lock_file_pins_the_version_that_names_the_folder():
-    from qfsdb.resources.conda import LOCK_FILE
+    from qfsdb.resources.conda import PINS_FILE
 
-    assert f'"postgresql =={resources.POSTGRES_VERSION} ' in LOCK_FILE.read_text()
+    assert f'"postgresql =={resources.POSTGRES_VERSION} ' in PINS_FILE.read_text()
 
 
 def test_the_pinned_pipeline_has_one_identity_however_it_is_named(monkeypatch):

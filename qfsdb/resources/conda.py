@@ -1,6 +1,6 @@
 """Downloads from conda-forge.
 
-`python -m qfsdb.resources.conda VERSION > qfsdb/resources/postgres.lock` pins another Postgres release.
+`python -m qfsdb.resources.conda VERSION > qfsdb/resources/postgres_pins.toml` pins another Postgres release.
 """
 
 import asyncio
@@ -17,7 +17,7 @@ from rattler import Client, Gateway, RepoDataRecord, Subdir, VirtualPackage, ins
 from rattler.package_streaming import download_and_extract
 
 CHANNELS = ["conda-forge"]
-LOCK_FILE = Path(__file__).with_name("postgres.lock")
+PINS_FILE = Path(__file__).with_name("postgres_pins.toml")
 # A firewall that drops packets would otherwise hold the first request for minutes.
 INDEX_SECONDS = 30
 
@@ -40,7 +40,7 @@ def extract_package(spec: str, sha256: str, folder: Path) -> None:
 
 def install_postgres(version: str, server_prefix: str, folder: Path) -> None:
     """Install the locked builds; on a platform that has none, its last release up to `version`."""
-    locked = tomllib.loads(LOCK_FILE.read_text()).get(str(Subdir.current()), {})
+    locked = tomllib.loads(PINS_FILE.read_text()).get(str(Subdir.current()), {})
     specs = [f'{spec}[sha256="{sha256}"]' for spec, sha256 in locked.items()]
     specs.append(f"postgresql >={version.partition('.')[0]},<={version}")
 

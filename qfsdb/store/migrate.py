@@ -4,6 +4,7 @@ import psycopg
 import sqlalchemy
 from alembic import command
 from alembic.config import Config
+from alembic.util import CommandError
 
 from qfsdb.errors import DatabaseError
 from qfsdb.shipped import shipped
@@ -34,6 +35,8 @@ def upgrade(url: str) -> str | None:
         try:
             with engine.begin() as config.attributes["connection"]:
                 command.upgrade(config, "head")
+        except CommandError:
+            raise DatabaseError(f"the database has schema {found}, which no release of qfsdb wrote") from None
         except sqlalchemy.exc.DBAPIError as error:
             raise DatabaseError(
                 f"cannot set up the database: {str(error.orig).splitlines()[0]}. "
