@@ -136,7 +136,7 @@ def test_conda_downloads_run_inside_a_notebooks_loop():
         asyncio.run(cell())
 
 
-def test_the_lock_file_pins_the_version_that_names_the_folder():
+def test_the_pins_are_of_the_version_that_names_the_folder():
     from qfsdb.resources.conda import PINS_FILE
 
     assert f'"postgresql =={resources.POSTGRES_VERSION} ' in PINS_FILE.read_text()

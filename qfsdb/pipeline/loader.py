@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 
 _USERS_LEARNER = Method("qfsdb.pipeline.user_learner")
 
-_CACHE_BYTES = 600_000_000
+_CACHE_BYTES = 380_000_000
 # A parse, with room for what methods memoize on it.
 _BYTES_A_TOKEN = 700
 _BYTES_AN_ENTRY = 2_000

@@ -39,9 +39,9 @@ def extract_package(spec: str, sha256: str, folder: Path) -> None:
 
 
 def install_postgres(version: str, server_prefix: str, folder: Path) -> None:
-    """Install the locked builds; on a platform that has none, its last release up to `version`."""
-    locked = tomllib.loads(PINS_FILE.read_text()).get(str(Subdir.current()), {})
-    specs = [f'{spec}[sha256="{sha256}"]' for spec, sha256 in locked.items()]
+    """Install the pinned builds; on a platform that has none, its last release up to `version`."""
+    pinned = tomllib.loads(PINS_FILE.read_text()).get(str(Subdir.current()), {})
+    specs = [f'{spec}[sha256="{sha256}"]' for spec, sha256 in pinned.items()]
     specs.append(f"postgresql >={version.partition('.')[0]},<={version}")
 
     async def solve_and_install() -> None:
@@ -86,7 +86,7 @@ def _run(work: Coroutine[Any, Any, None]) -> None:
     outcome.result()
 
 
-async def _print_lock(version: str) -> None:
+async def _print_pins(version: str) -> None:
     from rattler import BuildString, GenericVirtualPackage, PackageName, Version
 
     oldest_systems = {
@@ -118,4 +118,4 @@ async def _print_lock(version: str) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(_print_lock(sys.argv[1]))
+    asyncio.run(_print_pins(sys.argv[1]))

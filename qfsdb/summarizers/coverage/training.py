@@ -21,7 +21,7 @@ from qfsdb.summarizers.summary import Example
 _MISSES_KEPT = 0.15
 _LEAST_USUAL_NOVELTY = 0.45
 # Over all topics' pools. Training takes about 600 bytes for each.
-_MOST_BIGRAMS = 1_800_000
+_MOST_BIGRAMS = 1_500_000
 
 
 def train(examples: Sequence[Example], *, seed: int, max_topics: int) -> dict[str, Any]:
