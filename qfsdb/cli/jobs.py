@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 app = group("Fill in what experiments need, and see how far that has got.")
 
 _NEXT = """
-The demo's news and references are invented and model-written. Try next:
+The demo's news and references are invented and model-written, and six small topics cannot tell
+the better systems apart: docs/benchmarks.md has real corpora. Try next:
 
   qfsdb compare --collection demo
   qfsdb explain coverage D0701A --collection demo

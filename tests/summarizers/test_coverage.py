@@ -197,9 +197,8 @@ def test_a_feature_group_can_be_left_out(group):
     fewer = replace(
         whole, features=features(whole.topic, *(name for name in COVERAGE_FEATURES if name != group))
     )
-    assert (
-        "weighbridge" in SUMMARIZERS["coverage"](Task(fewer.topic, 11, fewer.features, train([fewer]))).text
-    )
+    task = Task(fewer.topic, 11, fewer.features, train([fewer]))
+    assert "weighbridge" in SUMMARIZERS["coverage"](task, fill=False).text
 
 
 def test_sentences_on_another_subject_stay_out_of_a_large_sets_summary():

@@ -29,7 +29,9 @@ class DaskWorkers:
 
     def submit(self, batch: list[Job]) -> None:
         key = f"{batch[0].stage}-{uuid.uuid4().hex}"
-        future = self._client.submit(do_batch, self._terms, [job.id for job in batch], key=key)
+        ids = [job.id for job in batch]
+        # With no FIFO time-out, Dask starts batches in the order that the schedule chose.
+        future = self._client.submit(do_batch, self._terms, ids, key=key, fifo_timeout="0 ms")
         self._batches[future] = batch
         future.add_done_callback(self._finished.put)
 
