@@ -22,10 +22,10 @@ from qfsdb.text.parser import parse
 
 TESTS = {"squality-dev": ["squality-train"], "qmsum-val": ["qmsum-train"], "mediqa-validation": []}
 
-OTHER_LENGTHS = """
+FILLED = """
 [[systems]]
 summarizer = ["coverage", "coverage-untrained"]
-parameters = { fill = [true, false] }
+parameters = { fill = true }
 """
 SYSTEMS = """
     select system || case when sees_references then ' *' else '' end as system, {columns} from results
@@ -51,13 +51,13 @@ def print_tables(data: Path) -> None:
         _run(experiment, train="squality-train", test="squality-dev")
 
     with tempfile.TemporaryDirectory() as folder:
-        (lengths := Path(folder) / "lengths.toml").write_text(OTHER_LENGTHS)
+        (filled := Path(folder) / "filled.toml").write_text(FILLED)
         for test, train in TESTS.items():
-            _run(lengths, train=train, test=test)
+            _run(filled, train=train, test=test)
 
     systems = SYSTEMS.format(columns=", ".join(map(CELL.format, TESTS)))
     print("Pooled ROUGE-2 x 100: F1 (recall; mean words)\n")
-    for experiments in (["default", "untrained", "imported"], ["lengths"], ["tree-distance"], ["ablation"]):
+    for experiments in (["default", "untrained", "imported"], ["filled"], ["tree-distance"], ["ablation"]):
         print(qfsdb.query(systems, [experiments]).render("markdown"))
     print("Jackknifed ROUGE-2 recall x 100\n")
     learners = ("svm", "logistic", "svr", "bagging", "gp", "crf")

@@ -28,10 +28,13 @@ from qfsdb.store.connection import Connection, catalog_transaction, connect, dat
 from qfsdb.store.ingest import save_document_sets, save_texts
 from qfsdb.store.records import Job, Plan, Settings, StoredTopic
 from qfsdb.store.summaries import read_summary
+from qfsdb.summarizers import COVERAGE
 from qfsdb.summarizers.summary import Edit
 
 # Parsing and embedding this much takes about as long as starting workers.
 _CHARACTERS_WORTH_A_CLUSTER = 400_000
+# A reader is better served by a short answer than by one that uses up the limit.
+_FOR_READERS = {"fill": False, "compression": COVERAGE["compression"].default}
 
 
 @dataclass(frozen=True)
@@ -120,8 +123,7 @@ def summarize_many(
         with catalog_transaction(connection):
             topics = _topics(connection, documents, questions)
             examples = _training(connection, training)
-            # A reader is better served by a short answer than by one that uses up the limit.
-            chosen = _with(chosen, {"fill": False} | ({"smoothing": False} if verbatim else {}))
+            chosen = _with(chosen, _FOR_READERS | ({"smoothing": False} if verbatim else {}))
             summaries = maker.summaries(chosen, examples, topics, words, may_decline=True)
             plans.read_states(connection, maker.plan)
             plans.save_jobs(connection, maker.plan)

@@ -61,7 +61,7 @@ SUMMARIZERS = {
     ),
     "coverage": Summarizer(
         "qfsdb.summarizers.coverage.trained:summarize",
-        {**COVERAGE, "fill": Parameter(True)},
+        {**COVERAGE, "compression": Parameter(1.0, above=0)},
         needs=("embeddings",),
         features=COVERAGE_FEATURES,
         trainer=Method(

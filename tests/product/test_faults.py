@@ -190,10 +190,9 @@ def test_a_full_disk_stops_the_run_and_fails_no_job(tmp_path, monkeypatch):
 
 
 def test_a_job_requeued_during_a_run_is_done_by_that_run(moody, tmp_path):
-    once = "pathlib.Path(f'{flag}.seen').exists() or pathlib.Path(f'{flag}.seen').touch() or 1 / 0"
-    experiment, flag = moody(once)
-    held = (tmp_path / "moody.py").read_text().replace("    return {", f"    {WAIT}\n    return {{")
-    write(tmp_path / "moody.py", held)
+    experiment, flag = moody("")
+    fail_first_then_wait = f"hasattr(os, 'seen') or setattr(os, 'seen', 1) or 1 / 0\n        {WAIT}"
+    write(tmp_path / "moody.py", MOODY.format(marker="", action=fail_first_then_wait))
     with background([*QFSDB, "jobs", "run", experiment, "--workers", 1], **PIPES) as runner:
         wait_until(lambda: ("train", "blocked") in states())
         cli("jobs", "retry")

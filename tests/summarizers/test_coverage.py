@@ -198,7 +198,7 @@ def test_a_feature_group_can_be_left_out(group):
         whole, features=features(whole.topic, *(name for name in COVERAGE_FEATURES if name != group))
     )
     task = Task(fewer.topic, 11, fewer.features, train([fewer]))
-    assert "weighbridge" in SUMMARIZERS["coverage"](task, fill=False).text
+    assert "weighbridge" in SUMMARIZERS["coverage"](task, compression=0.15).text
 
 
 def test_sentences_on_another_subject_stay_out_of_a_large_sets_summary():
