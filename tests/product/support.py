@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import cache
 
@@ -83,9 +83,10 @@ def background(command, **options):
     try:
         yield process
     finally:
-        family = [*process.children(recursive=True), process] if process.poll() is None else []
-        for each in family:
-            each.kill()
+        if process.poll() is None:
+            for each in [process, *process.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):  # a child may end by itself meanwhile
+                    each.kill()
         process.communicate()
 
 

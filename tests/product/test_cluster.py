@@ -138,7 +138,7 @@ def postgres_on(host):
             wait_until(lambda: subprocess.run(ready, **QUIET).returncode == 0)
             yield f"postgresql://me:{PASSWORD}@{host.address}/postgres"
     finally:
-        shutil.rmtree(folder)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def test_a_cluster_of_separate_hosts_loses_a_worker_and_gives_the_same_summaries(demo, run, held, tmp_path):
