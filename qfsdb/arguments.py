@@ -13,6 +13,10 @@ AnyPath = str | os.PathLike[str]
 Paths = AnyPath | Sequence[AnyPath]
 
 
+def as_strings(strings: str | Sequence[str]) -> list[str]:
+    return [strings] if isinstance(strings, str) else list(strings)
+
+
 def as_paths(paths: Paths) -> list[Path]:
     return [Path(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 

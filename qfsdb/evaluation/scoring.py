@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 
-from qfsdb.arguments import check_word_limit
+from qfsdb.arguments import as_strings, check_word_limit
 from qfsdb.corpora.cleaning import lacks_latin
 from qfsdb.errors import UsageError
 from qfsdb.evaluation.metrics import METRICS
@@ -24,13 +24,11 @@ def rouge(
     With `words`, the summary is cut first.
     """
     check_word_limit(words)
-    summary = summary if isinstance(summary, str) else "\n".join(summary)
-    references = [references] if isinstance(references, str) else references
+    summary = "\n".join(as_strings(summary))
+    references = as_strings(references)
     if not all(isinstance(each, str) for each in references):
         raise UsageError("each reference must be a string, with a sentence a line")
     if any(map(lacks_latin, (summary, *references))):
         warnings.warn("ROUGE finds no tokens in text without Latin letters, which scores 0", stacklevel=2)
     scorer = Scorer(references, stemming=stemming, exceptions=exceptions)
-    return scorer.score(
-        cut(summary, words) if words else summary, [metrics] if isinstance(metrics, str) else metrics
-    )
+    return scorer.score(cut(summary, words) if words else summary, as_strings(metrics))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from qfsdb.arguments import Paths, as_paths, check_word_limit
+from qfsdb.arguments import Paths, as_paths, as_strings, check_word_limit
 from qfsdb.corpora.cleaning import lacks_latin, one_line, script_notes
 from qfsdb.corpora.files import read_documents, read_questions
 from qfsdb.corpora.values import Document
@@ -102,12 +102,10 @@ def summarize_many(
     questions_file = questions if isinstance(questions, Path) else None
     if isinstance(questions, Path):
         questions = read_questions(questions)
-    questions = [
-        one_line(question) for question in ([questions] if isinstance(questions, str) else questions)
-    ]
+    questions = list(map(one_line, as_strings(questions)))
     if not questions or not all(questions):
         raise UsageError("the question is empty")
-    training = sorted({train} if isinstance(train, str) else set(train))
+    training = sorted(set(as_strings(train)))
     experiment, chosen = _system(system, bool(training))
     documents, skipped = read_documents(as_paths(paths), but=questions_file)
     if not documents:
@@ -135,7 +133,8 @@ def summarize_many(
             experiment.catalog,
             Staffing(workers, here=small or workers == 1, progress=not small and sys.stderr.isatty()),
         )
-        for stage, label, error in failures_of(connection, maker.plan):
+        if failures := failures_of(connection, maker.plan):
+            stage, label, error = failures[0]
             raise QfsdbError(f"{stage} ({label}) failed: {error.splitlines()[0]}")
         loader = Loader(connection, experiment.catalog)
         return [

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from qfsdb.arguments import check_word_limit, checked_name
+from qfsdb.arguments import as_strings, check_word_limit, checked_name
 from qfsdb.errors import UsageError
 from qfsdb.messages import listed, say
 from qfsdb.pipeline.execution import Staffing, execute
@@ -64,7 +64,7 @@ def run(
         raise UsageError("there must be at least one worker")
     if workers and scheduler:
         raise UsageError("--workers sizes a local cluster, so it does not go with --scheduler")
-    training = sorted({train} if isinstance(train, str) else set(train))
+    training = sorted(set(as_strings(train)))
     if experiment == IMPORTED:
         if training or words or name:
             raise UsageError("the imported experiment takes no --train, --words or --as")

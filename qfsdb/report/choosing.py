@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from qfsdb.arguments import as_strings
 from qfsdb.errors import UsageError
 from qfsdb.evaluation.metrics import METRICS, PYRAMID_METRICS, describe
 from qfsdb.messages import listed
@@ -17,7 +18,7 @@ STATISTICS = ("recall", "precision", "f1")
 
 
 def as_names(names: Names | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
+    return [] if names is None else list(dict.fromkeys(as_strings(names)))
 
 
 def checked_metrics(names: Names) -> list[str]:

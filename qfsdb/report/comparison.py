@@ -6,6 +6,7 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from qfsdb.arguments import as_strings
 from qfsdb.errors import UsageError
 from qfsdb.evaluation import significance
 from qfsdb.messages import counted, listed
@@ -72,7 +73,7 @@ def compare(
     choosing.check_statistic(statistic)
     if missing not in ("drop", "zero"):
         raise UsageError("`missing` must be drop or zero")
-    names = [systems] if isinstance(systems, str) else list(systems)
+    names = as_strings(systems)
     with connect() as connection:
         candidates = choosing.matching_runs(connection, collection, experiment)
         if not names:

@@ -51,10 +51,6 @@ class Word:
     def is_preposition(self) -> bool:
         return self.tag in ("IN", "TO")
 
-    @property
-    def is_punctuation(self) -> bool:
-        return not any(map(str.isalnum, self.text))
-
 
 Phrase = list[Word]
 
