@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from qfsdb.asking.questions import Answer as Answer
     from qfsdb.asking.questions import summarize as summarize
     from qfsdb.asking.questions import summarize_many as summarize_many
-    from qfsdb.metrics.scoring import rouge as rouge
     from qfsdb.registry import method as method
     from qfsdb.report.methods import methods as methods
     from qfsdb.report.table import Table as Table
+    from qfsdb.scoring import rouge as rouge
     from qfsdb.workbench import Workbench as Workbench
 
 _NAMES = {
@@ -28,7 +28,7 @@ _NAMES = {
     "registry": "method",
     "report.methods": "methods",
     "asking.questions": "Answer summarize summarize_many",
-    "metrics.scoring": "rouge score",
+    "scoring": "rouge score",
     "report.table": "Table",
     "workbench": "Workbench",
 }

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qfsdb.execution.schedule import Schedule
-from qfsdb.experiments.groups import group_numbers
 from qfsdb.experiments.splits import cross_validation
+from qfsdb.grouping.groups import group_numbers
 from qfsdb.store.records import Job, StoredDocumentSet, StoredText, StoredTopic
 
 quick = settings(derandomize=True, deadline=None)

@@ -16,7 +16,7 @@ from qfsdb.analysis.coefficients import COEFFICIENTS, Pairs, Statistic
 from qfsdb.analysis.measures import Measure
 from qfsdb.analysis.naming import System
 from qfsdb.analysis.significance import Estimate
-from qfsdb.store.reader import Reader, rows_of
+from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.results import selection
 
 # Each costs a pass over all summaries, and not only over their groups.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from qfsdb.analysis.measures import Measure, all_measures, topic_values
 from qfsdb.analysis.naming import System
-from qfsdb.store.reader import Reader, rows_of
+from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.results import selection, view_rows
 
 # A unit with less than this counts as missed.

@@ -17,9 +17,9 @@ from qfsdb.pipeline.stages.request import Request
 from qfsdb.pipeline.stages.summarize import Chosen, Summarize
 from qfsdb.pipeline.stages.train import Train
 from qfsdb.store.annotations import read_reference_lemmas, sentence_ids
-from qfsdb.store.bulk import Row
 from qfsdb.store.catalog import require_collection, require_text
-from qfsdb.store.reading import document_places
+from qfsdb.store.documents import document_places
+from qfsdb.store.plain_sql import Row
 from qfsdb.store.results import summary_job_id
 from qfsdb.store.statements import Connection
 from qfsdb.store.summaries import read_summary

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from qfsdb.analysis.difference import COVERED
 from qfsdb.analysis.naming import System
-from qfsdb.store.reader import rows_of
+from qfsdb.store.plain_sql import rows_of
 from qfsdb.store.results import selection
 from qfsdb.store.statements import Connection
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from qfsdb.analysis.measures import Measure, mean_words, topic_values, values_sql
 from qfsdb.analysis.naming import System
 from qfsdb.analysis.slices import Slice
-from qfsdb.store.reader import Reader, rows_of
+from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.results import selection
 
 

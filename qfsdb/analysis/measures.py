@@ -9,7 +9,7 @@ from typing import NamedTuple
 from qfsdb.analysis.naming import Names, System, as_names
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
-from qfsdb.store.reader import Reader, rows_of
+from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.results import NamedRun, RunMeasure, selection
 
 # DUC's three, then ours.

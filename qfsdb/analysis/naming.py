@@ -10,7 +10,7 @@ from qfsdb.base.arguments import as_strings
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
 from qfsdb.store.catalog import require_collection
-from qfsdb.store.reader import Reader
+from qfsdb.store.plain_sql import Reader
 from qfsdb.store.results import NamedRun, named_runs
 
 Names = str | Sequence[str]

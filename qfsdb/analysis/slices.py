@@ -11,7 +11,7 @@ from qfsdb.analysis.naming import System
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
 from qfsdb.store.catalog import TopicEntry, require_collection, topic_entries
-from qfsdb.store.reader import Reader
+from qfsdb.store.plain_sql import Reader
 
 MAX_SLICES = 50
 NO_VALUE = "(none)"

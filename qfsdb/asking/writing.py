@@ -7,7 +7,8 @@ from itertools import groupby
 from qfsdb.asking.memory import Memory
 from qfsdb.asking.values import Answer, Line
 from qfsdb.asking.written import BACKED, WrittenAnswer, WrittenLine
-from qfsdb.backends.chat import OwnReplies, Reply, Request, ask, replying_from
+from qfsdb.backends.chat.asking import OwnReplies, ask, replying_from
+from qfsdb.backends.chat.values import Reply, Request
 from qfsdb.base.arguments import MAX_WORDS, checked_name
 from qfsdb.base.errors import ReplyError, UsageError
 from qfsdb.documents.cleaning import quoted

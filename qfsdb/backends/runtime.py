@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from qfsdb.resources import NETWORK, TOKENIZER
 from qfsdb.text.parsed import Floats
 
 Tokens = tuple[int, ...]
 
+# The files in a model's folder.
+NETWORK, TOKENIZER = "network.onnx", "tokenizer.json"
 _UNKNOWN, FIRST, SEPARATOR = 100, 101, 102
 _MAX_TOKEN_CHARACTERS = 20
 # Larger batches leave the processor's cache and are slower.

@@ -25,8 +25,9 @@ from qfsdb.store.connection import (
     own_url,
 )
 from qfsdb.store.database import Database
+from qfsdb.store.plain_sql import driver
 from qfsdb.store.schema import stored_revision
-from qfsdb.store.statements import Connection, driver, wrapped
+from qfsdb.store.statements import Connection, wrapped
 
 # Connections may be few, and a runner that was killed cannot say that it has finished with this one.
 _IDLE_SECONDS = 30

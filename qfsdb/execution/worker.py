@@ -9,8 +9,9 @@ from qfsdb.execution.time_limits import TimedProcess
 from qfsdb.execution.workload import Cache, Workload
 from qfsdb.store import jobs
 from qfsdb.store.connection import explained_errors
+from qfsdb.store.plain_sql import driver
 from qfsdb.store.records import Job, StoredJob
-from qfsdb.store.statements import Connection, driver
+from qfsdb.store.statements import Connection
 
 # Each job's id and time limit, in the order in which to do them.
 Batch = Mapping[int, float | None]

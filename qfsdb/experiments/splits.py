@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from qfsdb.base.keys import text_key
-from qfsdb.experiments.groups import TopicTexts, group_numbers, groups_by_text
+from qfsdb.grouping.groups import TopicTexts, group_numbers, groups_by_text
 from qfsdb.store.records import StoredText, StoredTopic
 
 

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from qfsdb.base.errors import UsageError
 from qfsdb.registry import Method, MethodCall, Need
+from qfsdb.store.records import IMPORTED, StoredImport
 
 if TYPE_CHECKING:
-    from qfsdb.store.records import StoredImport
     from qfsdb.summarizers.summary import Summary
     from qfsdb.text.parsed import ParsedTopic
 
 HUMAN = "human"
-IMPORTED = "imported"
 LLM = "llm"
 JUDGE = "judge"
 
@@ -291,7 +290,7 @@ class HumanSystem(System):
 class ImportedSystem(System):
     """Summaries made elsewhere, by topic, and the limit that they are cut to."""
 
-    summaries: Mapping[str, "StoredImport"] = field(compare=False)
+    summaries: Mapping[str, StoredImport] = field(compare=False)
     words: int
 
     @property

@@ -12,8 +12,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from qfsdb.backends.chat import Cost, Reply, Request, ask, doubts
-from qfsdb.backends.chat_prompts import fenced, inert
+from qfsdb.backends.chat.asking import ask, doubts
+from qfsdb.backends.chat.prompts import fenced, inert
+from qfsdb.backends.chat.values import Cost, Reply, Request
 from qfsdb.base.errors import ReplyError, UsageError
 from qfsdb.corpora.values import Unit
 from qfsdb.documents.cleaning import one_line, quoted

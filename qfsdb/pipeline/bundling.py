@@ -9,11 +9,10 @@ from qfsdb.base.keys import text_key
 from qfsdb.base.messages import counted, listed
 from qfsdb.base.progress import progress
 from qfsdb.corpora.bundle import BundledCollection, BundledRun, BundledTopic, Family, read_bundle
-from qfsdb.experiments.systems import IMPORTED
 from qfsdb.store import bundles, runs
 from qfsdb.store.catalog import BUNDLE, BUNDLE_KEY, find_collection, topic_entries
 from qfsdb.store.database import Database
-from qfsdb.store.records import StoredCollection
+from qfsdb.store.records import IMPORTED, StoredCollection
 from qfsdb.store.statements import Connection, catalog_transaction
 
 

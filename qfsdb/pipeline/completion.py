@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from qfsdb.backends.chat import Cost
+from qfsdb.backends.chat.values import Cost
 from qfsdb.base.errors import UsageError
 from qfsdb.execution.launch import RunOptions, execute
 from qfsdb.experiments.loading import Experiment

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from qfsdb.backends.chat import Cost
+from qfsdb.backends.chat.values import Cost
 from qfsdb.base.errors import UsageError
 from qfsdb.experiments.systems import ChatSystem, Configured
 from qfsdb.store.records import StoredTopic

@@ -17,7 +17,6 @@ from qfsdb.corpora.scores import read_scores
 from qfsdb.corpora.summaries import read_summaries
 from qfsdb.corpora.tables import Source, describe
 from qfsdb.corpora.values import ImportedSummary
-from qfsdb.experiments.systems import IMPORTED
 from qfsdb.metrics import METRICS
 from qfsdb.metrics.pyramid import pyramid_scores
 from qfsdb.pipeline.completion import RunReport
@@ -28,7 +27,7 @@ from qfsdb.store.catalog import require_collection, require_text
 from qfsdb.store.collections import topic_outlines, topic_questions
 from qfsdb.store.database import Database
 from qfsdb.store.judgements import Judgement, NamedSummaries, save_judgements
-from qfsdb.store.records import StoredCollection, StoredImport, StoredTopic
+from qfsdb.store.records import IMPORTED, StoredCollection, StoredImport, StoredTopic
 from qfsdb.store.statements import Connection, catalog_transaction
 from qfsdb.text.parsed import count_words
 

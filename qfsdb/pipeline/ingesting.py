@@ -8,9 +8,9 @@ from qfsdb.corpora.columns import Columns
 from qfsdb.corpora.reading import read_corpora
 from qfsdb.corpora.tables import Source
 from qfsdb.corpora.values import Corpus
-from qfsdb.experiments.systems import IMPORTED
 from qfsdb.store.database import Database
 from qfsdb.store.ingest import Saved, save_corpus
+from qfsdb.store.records import IMPORTED
 from qfsdb.store.statements import catalog_transaction
 
 

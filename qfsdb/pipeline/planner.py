@@ -7,11 +7,11 @@ from typing import NamedTuple
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
 from qfsdb.experiments.splits import Fold, cross_validation, held_out
-from qfsdb.experiments.systems import IMPORTED, ChatSystem, HumanSystem, ImportedSystem, System
+from qfsdb.experiments.systems import ChatSystem, HumanSystem, ImportedSystem, System
 from qfsdb.pipeline.system_jobs import SystemJobs
 from qfsdb.store.collections import topic_outlines
 from qfsdb.store.imports import pyramid_units
-from qfsdb.store.records import Run, RunFold, RunTopic, StoredCollection, StoredTopic
+from qfsdb.store.records import IMPORTED, Run, RunFold, RunTopic, StoredCollection, StoredTopic
 from qfsdb.store.statements import Connection
 
 UNTRAINED = "untrained"

@@ -10,17 +10,17 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from qfsdb.backends.chat import Cost
+from qfsdb.backends.chat.values import Cost
 from qfsdb.base.errors import ReplyError
 from qfsdb.execution.faults import Fault, attempt
 from qfsdb.execution.workload import Cache, Workload
 from qfsdb.store.database import Database
+from qfsdb.store.plain_sql import driver
 from qfsdb.store.records import Job, Plan, StoredJob
 from qfsdb.store.replies import SentReplies, Wanted
-from qfsdb.store.statements import driver
 
 if TYPE_CHECKING:
-    from qfsdb.backends.chat_sender import Sender
+    from qfsdb.backends.chat.sender import Sender
 
 # Enough waiting requests to keep every slot full, and no more, since each holds its documents.
 _WAITING_A_SLOT = 4
@@ -65,7 +65,7 @@ class Replying:
 
     @cached_property
     def _sender(self) -> "Sender":
-        from qfsdb.backends.chat_sender import Sender
+        from qfsdb.backends.chat.sender import Sender
 
         return self._stack.enter_context(closing(Sender(SentReplies(self._connection()))))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from qfsdb.base.arguments import as_strings, check_word_limit, checked_name
 from qfsdb.base.errors import UsageError
 from qfsdb.experiments.loading import Experiment, load_experiment
-from qfsdb.experiments.systems import IMPORTED, ImportedSystem
+from qfsdb.experiments.systems import ImportedSystem
 from qfsdb.pipeline import remarks
 from qfsdb.pipeline.completion import RunReport, complete, run_options
 from qfsdb.pipeline.planner import Planner, outline
@@ -17,7 +17,7 @@ from qfsdb.pipeline.versions import run_versions, versions
 from qfsdb.store import imports, jobs, judgements, plans, runs
 from qfsdb.store.catalog import BUNDLE, all_collections, require_collection, require_text
 from qfsdb.store.database import Database
-from qfsdb.store.records import Plan, StoredCollection
+from qfsdb.store.records import IMPORTED, Plan, StoredCollection
 from qfsdb.store.statements import Connection, catalog_transaction
 
 _log = logging.getLogger(__name__)

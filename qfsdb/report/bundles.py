@@ -17,7 +17,7 @@ from qfsdb.corpora.bundle import LAYOUT
 from qfsdb.report.output import write_text
 from qfsdb.store.catalog import BUNDLE_KEY, all_collections, topic_entries
 from qfsdb.store.database import Database
-from qfsdb.store.reader import Reader, reading, rows_of
+from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.records import StoredCollection
 from qfsdb.store.results import NamedRun, rows_of_runs, selection, text_fingerprints, uncut_scores
 
@@ -37,7 +37,7 @@ def export_bundle(
 
     Topics' metadata may be such text, so only the keys in `by` are written. Without `path`, to standard output.
     """
-    with reading(database) as connection:
+    with database.snapshot() as connection:
         runs = naming.matching_runs(connection, collection, experiment)
         naming.require_finished(naming.all_systems(runs))
         tested, keys = {run.collection for run in runs}, naming.as_names(by)

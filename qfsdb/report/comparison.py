@@ -22,7 +22,6 @@ from qfsdb.report import notes
 from qfsdb.report.paper import Cell, Column, paper_table, significance_notes
 from qfsdb.report.table import Figure, Table
 from qfsdb.store.database import Database
-from qfsdb.store.reader import reading
 from qfsdb.store.results import NamedRun
 
 _COLUMNS = (
@@ -54,7 +53,7 @@ def compare(
     if names and baseline is not None and baseline not in names:
         names.insert(0, baseline)
     baseline = next(iter(names), None) if baseline is None else baseline
-    with reading(database) as connection:
+    with database.snapshot() as connection:
         runs = naming.matching_runs(connection, collection, experiment)
         named = naming.find_systems(runs, names or naming.as_names(baseline), pool_seeds=pool_seeds)
         if named and not collection:

@@ -26,7 +26,6 @@ from qfsdb.report import notes
 from qfsdb.report.correlation_plot import LEVEL_NAMES, plot_format, row_name, write_plot
 from qfsdb.report.table import Figure, Heading, Table
 from qfsdb.store.database import Database
-from qfsdb.store.reader import reading
 from qfsdb.store.results import NamedRun
 
 _COLUMNS = (
@@ -66,7 +65,7 @@ def correlate(
     """
     if plot is not None:
         plot_format(Path(plot))
-    with reading(database) as connection:
+    with database.snapshot() as connection:
         runs = _rated(naming.matching_runs(connection, collection, experiment), collection)
         name, systems = naming.only_collection(runs), naming.all_systems(runs)
         criteria, measures = _criteria(runs, criterion), _metrics(runs, metric, statistic)

@@ -12,7 +12,6 @@ from qfsdb.base.messages import counted
 from qfsdb.report import notes
 from qfsdb.report.table import Heading, Table, Wrapped
 from qfsdb.store.database import Database
-from qfsdb.store.reader import reading
 
 _COLUMNS = (
     *("collection", "topic", "question", "metric", "statistic", "first", "second"),
@@ -42,7 +41,7 @@ def diff(
     """A row for each of the `topics` with the largest gap. `first_only` holds the units that only `first` covers."""
     if topics < 1:
         raise UsageError("ask for at least one topic")
-    with reading(database) as connection:
+    with database.snapshot() as connection:
         runs = naming.matching_runs(connection, collection, experiment)
         systems = naming.on_shared_collections(naming.find_systems(runs, [first, second]))
         name = naming.only_collection(systems)

@@ -18,7 +18,7 @@ from qfsdb.report.table import Table
 from qfsdb.store.catalog import require_collection, require_text
 from qfsdb.store.collections import topic_questions, whole_topics
 from qfsdb.store.database import Database
-from qfsdb.store.reader import rows_of
+from qfsdb.store.plain_sql import rows_of
 from qfsdb.store.results import cited_lines, selection
 from qfsdb.store.statements import Connection
 

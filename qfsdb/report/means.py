@@ -12,7 +12,7 @@ from qfsdb.report import notes
 from qfsdb.report.paper import Cell, Column, paper_table, significance_notes, under_headings
 from qfsdb.report.table import Figure, Table
 from qfsdb.store.database import Database
-from qfsdb.store.reader import Reader, reading
+from qfsdb.store.plain_sql import Reader
 
 if TYPE_CHECKING:
     from qfsdb.analysis.comparison import Comparison
@@ -43,7 +43,7 @@ def results(
     system against the column's best.
     """
     is_wide = by is not None or len(as_names(collection)) > 1
-    with reading(database) as connection:
+    with database.snapshot() as connection:
         runs = matching_runs(connection, collection, experiment)
         measures = find_measures(runs, metric or default_metrics(runs), statistic)
         systems = all_systems(runs, pool_seeds=pool_seeds)

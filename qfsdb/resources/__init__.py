@@ -31,8 +31,6 @@ POSTGRES_VERSION = "18.6"
 # folder, where the server works, so that the cache can move; the embedded server puts a link there.
 POSTGRES_LINK = "../programs"
 
-# The files in a model's folder.
-NETWORK, TOKENIZER = "network.onnx", "tokenizer.json"
 # Raise this when `backends.bert_graph` makes a different network.
 _CONVERSION = 2
 
@@ -51,11 +49,12 @@ class HubModel(NamedTuple):
         return f"{self.repository.partition('/')[2]}-{self.revision[:12]}-int8-{_CONVERSION}"
 
     def folder(self) -> Path:
-        """The folder with its NETWORK and TOKENIZER."""
+        """The folder with its network and its tokenizer."""
         return cached(self.identity(), self.description, self._download)
 
     def _download(self, folder: Path) -> None:
         from qfsdb.backends.bert_graph import convert
+        from qfsdb.backends.runtime import NETWORK, TOKENIZER
         from qfsdb.resources.hub import download_files
 
         weights = folder / "model.safetensors"

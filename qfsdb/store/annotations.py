@@ -7,10 +7,11 @@ from sys import intern
 import numpy as np
 from sqlalchemy import func, select
 
-from qfsdb.store.bulk import Row, fetch
+from qfsdb.store.bulk import fetch
 from qfsdb.store.jobs import Output
 from qfsdb.store.models import outputs
 from qfsdb.store.models.corpus import Document, DocumentSet, Text
+from qfsdb.store.plain_sql import Row
 from qfsdb.store.statements import Connection, among
 from qfsdb.summarizers.summary import Edit, Rewrite
 from qfsdb.text.parsed import Floats, Integers, Sentence

@@ -10,9 +10,8 @@ from psycopg.abc import Buffer
 from psycopg.adapt import Dumper, Loader
 from psycopg.pq import Format
 
-from qfsdb.store.statements import Connection, driver
-
-Row = tuple[Any, ...]
+from qfsdb.store.plain_sql import Row, driver
+from qfsdb.store.statements import Connection
 
 # Postgres sends a one-dimensional array as five integers, then each element behind its length.
 _HEADER = struct.Struct("!5i")

@@ -13,11 +13,12 @@ from sqlalchemy.dialects.postgresql import insert
 
 from qfsdb.base.errors import InputError
 from qfsdb.corpora.bundle import BundledCollection, BundledRun, BundledSummary, BundledTopic, Family
-from qfsdb.store.bulk import Row, copy_rows, reserve_ids
+from qfsdb.store.bulk import copy_rows, reserve_ids
 from qfsdb.store.catalog import BUNDLE, BUNDLE_KEY, find_collection, require_collection
 from qfsdb.store.ingest import save_document_sets, save_texts
 from qfsdb.store.judgements import Judgement, save_judgements
 from qfsdb.store.models import corpus, runs
+from qfsdb.store.plain_sql import Row
 from qfsdb.store.plans import save_software
 from qfsdb.store.records import StoredCollection
 from qfsdb.store.statements import Connection, among

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from qfsdb.base.errors import UsageError
-from qfsdb.store.reader import Reader, rows_of
+from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.records import StoredCollection
 
 # The format of a collection that came from a bundle, and so has no text.
@@ -33,11 +33,6 @@ def require_collection(connection: Reader, name: str) -> StoredCollection:
     names = ", ".join(each.name for each in all_collections(connection))
     known = f"stored: {names}" if names else "none is stored yet: run `qfsdb ingest PATH`"
     raise UsageError(f"there is no collection {name!r} ({known})")
-
-
-def topic_groups(connection: Reader, collection: StoredCollection) -> dict[str, tuple[int, bool]]:
-    """Each topic's group, and whether it has references, in the corpus's order."""
-    return {name: each[:2] for name, each in topic_entries(connection, collection).items()}
 
 
 def topic_entries(

@@ -1,7 +1,7 @@
 """One database: where it is, and connections to it with this version's schema."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -53,9 +53,29 @@ class Database:
         return connection
 
     @contextmanager
-    def connect(self) -> Iterator["Connection"]:
+    def connect(self, *, snapshot: bool = False) -> Iterator["Connection"]:
+        """SQLAlchemy's connection. Each statement commits by itself, unless all are to read one `snapshot`."""
         from qfsdb.store.statements import wrapped
 
         # Errors are explained before the connection is closed, or each would look like its loss.
-        with self.open() as opened, wrapped(opened) as connection, explained_errors(opened):
+        with (
+            self.open() as opened,
+            wrapped(opened) as connection,
+            explained_errors(opened),
+            _unchanging(opened) if snapshot else nullcontext(),
+        ):
             yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[DriverConnection]:
+        """Like `connect(snapshot=True)`, for plain SQL alone."""
+        with self.open() as connection, explained_errors(connection), _unchanging(connection):
+            yield connection
+
+
+@contextmanager
+def _unchanging(connection: DriverConnection) -> Iterator[None]:
+    """Every query sees the database as the first one did, so a table or a file is whole even while jobs run."""
+    with connection.transaction():
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        yield

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import ARRAY, BigInteger, CompoundSelect, func, insert, literal, select, union, update
 
-from qfsdb.experiments.groups import TopicTexts, groups_by_text
-from qfsdb.experiments.sketches import sketches
+from qfsdb.grouping.groups import TopicTexts, groups_by_text
+from qfsdb.grouping.sketches import sketches
 from qfsdb.store.bulk import copy_rows
 from qfsdb.store.models.corpus import Collection, Document, Reference, Text, TextSketch, Topic
 from qfsdb.store.statements import Connection, among

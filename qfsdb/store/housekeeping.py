@@ -5,11 +5,12 @@ from typing import Any
 from sqlalchemy import Delete, delete, exists, func, select, union
 
 from qfsdb.base.errors import DatabaseError, UsageError
-from qfsdb.experiments.systems import IMPORTED
-from qfsdb.store.bulk import Row, fetch
+from qfsdb.store.bulk import fetch
 from qfsdb.store.catalog import require_collection
 from qfsdb.store.jobs import with_inputs
 from qfsdb.store.models import corpus, imports, jobs, outputs, replies, runs
+from qfsdb.store.plain_sql import Row
+from qfsdb.store.records import IMPORTED
 from qfsdb.store.runs import unbind_collection
 from qfsdb.store.schema import RUNNERS_LOCK
 from qfsdb.store.statements import Connection, catalog_transaction

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import delete, func, insert, select
 
 from qfsdb.corpora.values import ImportedSummary, Unit
-from qfsdb.store.bulk import Row, copy_rows
+from qfsdb.store.bulk import copy_rows
 from qfsdb.store.ingest import save_texts
 from qfsdb.store.models import imports as rows
 from qfsdb.store.models.corpus import Text
+from qfsdb.store.plain_sql import Row
 from qfsdb.store.records import StoredCollection, StoredImport, StoredText
 from qfsdb.store.statements import Connection
 from qfsdb.text.parsed import count_words

@@ -13,12 +13,13 @@ from qfsdb.base.progress import progress
 from qfsdb.corpora.spool import in_batches
 from qfsdb.corpora.values import Corpus, Topic
 from qfsdb.documents.values import Document
-from qfsdb.store.bulk import Row, copy_rows, reserve_ids
+from qfsdb.store.bulk import copy_rows, reserve_ids
 from qfsdb.store.catalog import find_collection
 from qfsdb.store.collections import whole_topics
 from qfsdb.store.content_keys import identify, set_keys
 from qfsdb.store.grouping import number_groups, save_sketches
 from qfsdb.store.models import corpus as rows
+from qfsdb.store.plain_sql import Row
 from qfsdb.store.records import StoredCollection, StoredText
 from qfsdb.store.runs import unbind_collection
 from qfsdb.store.statements import Connection, among

@@ -14,11 +14,12 @@ from sqlalchemy import BigInteger, CompoundSelect, Select, any_, bindparam, case
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import aliased
 
-from qfsdb.store.bulk import Row, copy_rows
+from qfsdb.store.bulk import copy_rows
 from qfsdb.store.models.jobs import Job as JobRow
+from qfsdb.store.plain_sql import Row, driver, rows_of
 from qfsdb.store.records import Job, StoredJob
 from qfsdb.store.schema import RUNNERS_LOCK
-from qfsdb.store.statements import Connection, among, driver
+from qfsdb.store.statements import Connection, among
 
 # Rows by table, with tables that others refer to first.
 Output = dict[str, list[Row]]
@@ -36,6 +37,15 @@ class OutputRefused(Exception):
 def register_runner(connection: Connection) -> None:
     """Keeps rows from being reclaimed for as long as this connection lives."""
     driver(connection).execute("SELECT pg_advisory_lock_shared(%s, %s)", RUNNERS_LOCK)
+
+
+def has_runner(connection: Connection) -> bool:
+    """Whether any process is working through jobs. It only looks at the lock, since trying it would hold one up."""
+    query = """
+        SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
+        WHERE locktype = 'advisory' AND (classid::int8, objid::int8, objsubid) = (%s, %s, 2) AND mode = 'ShareLock'
+          AND datname = current_database()"""
+    return bool(rows_of(connection, query, RUNNERS_LOCK))
 
 
 def prepare_worker(connection: Connection) -> None:
@@ -137,7 +147,7 @@ def free_connections(connection: Connection) -> FreeConnections:
             (SELECT datconnlimit - (SELECT count(*) FROM clients WHERE datname = d.datname)
              WHERE datconnlimit >= 0 AND NOT rolsuper)))
         FROM server, pg_roles, pg_database d WHERE rolname = session_user AND datname = current_database()"""
-    return FreeConnections(*driver(connection).execute(query).fetchall()[0])
+    return FreeConnections(*rows_of(connection, query)[0])
 
 
 def states(connection: Connection, ids: Sequence[int]) -> dict[int, str]:
@@ -166,31 +176,20 @@ def errors(connection: Connection, ids: Sequence[int]) -> dict[int, str]:
 
 def identity(connection: Connection) -> Row:
     """Stays the same for as long as a job's id keeps its meaning."""
-    return (
-        driver(connection)
-        .execute(
-            """SELECT pg_postmaster_start_time(), oid, 'jobs'::regclass::oid
-           FROM pg_database WHERE datname = current_database()"""
-        )
-        .fetchall()[0]
-    )
+    query = """SELECT pg_postmaster_start_time(), oid, 'jobs'::regclass::oid
+               FROM pg_database WHERE datname = current_database()"""
+    return rows_of(connection, query)[0]
 
 
 def refresh_statistics(connection: Connection) -> None:
     """So that queries get good plans at once. Its commit also waits for the workers' to reach the disk."""
-    stale = (
-        driver(connection)
-        .execute(
-            """SELECT relid::regclass::text FROM pg_stat_user_tables JOIN pg_class c ON c.oid = relid
-           WHERE schemaname = current_schema() AND pg_relation_size(relid) > 1.2 * 8192 * c.relpages"""
-        )
-        .fetchall()
-    )
-    with driver(connection).transaction():
-        driver(connection).execute(
-            "SET LOCAL default_statistics_target = 10; SET LOCAL synchronous_commit = on"
-        )
-        driver(connection).execute(f"ANALYZE {', '.join({'bindings', *(table for (table,) in stale)})}")
+    query = """SELECT relid::regclass::text FROM pg_stat_user_tables JOIN pg_class c ON c.oid = relid
+               WHERE schemaname = current_schema() AND pg_relation_size(relid) > 1.2 * 8192 * c.relpages"""
+    stale = {"bindings", *(table for (table,) in rows_of(connection, query))}
+    session = driver(connection)
+    with session.transaction():
+        session.execute("SET LOCAL default_statistics_target = 10; SET LOCAL synchronous_commit = on")
+        session.execute(f"ANALYZE {', '.join(stale)}")
 
 
 def requeue(connection: Connection, jobs: Sequence[Job]) -> None:

@@ -12,11 +12,11 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from qfsdb.base.errors import UsageError
-from qfsdb.experiments.systems import IMPORTED
 from qfsdb.store.models import imports as rows
 from qfsdb.store.models.corpus import Text
 from qfsdb.store.models.outputs import Summary
 from qfsdb.store.models.runs import Binding, RunTopic
+from qfsdb.store.records import IMPORTED
 from qfsdb.store.statements import Connection, among, catalog_transaction
 
 

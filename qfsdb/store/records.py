@@ -10,9 +10,11 @@ from qfsdb.base.keys import content_key
 from qfsdb.corpora.values import Evidence, Unit
 
 if TYPE_CHECKING:
-    from qfsdb.backends.chat import Cost
+    from qfsdb.backends.chat.values import Cost
 
 Settings = dict[str, Any]
+# The experiment, the summarizer and the split of summaries that were made elsewhere.
+IMPORTED = "imported"
 
 
 class StoredText(NamedTuple):

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from qfsdb.backends.chat import Reply, Request
+from qfsdb.backends.chat.values import Reply, Request
 from qfsdb.base.errors import Waiting
 from qfsdb.store.connection import explained_errors
 from qfsdb.store.jobs import Output
 from qfsdb.store.models import replies as rows
+from qfsdb.store.plain_sql import driver
 from qfsdb.store.schema import REQUEST_LOCKS
-from qfsdb.store.statements import Connection, driver
+from qfsdb.store.statements import Connection
 
 _FIND = select(*(getattr(rows.Reply, each.name) for each in fields(Reply))).where(
     rows.Reply.key == bindparam("key")

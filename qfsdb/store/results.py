@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from psycopg import sql
 from psycopg.rows import dict_row
 
-from qfsdb.store.reader import Reader, Row, driver_of, rows_of
+from qfsdb.store.plain_sql import Reader, Row, driver, rows_of
 
 
 class RunMeasure(NamedTuple):
@@ -97,7 +97,7 @@ def view_rows(
 ) -> list[dict[str, Any]]:
     """The rows of a view in which each named column holds one of the given values."""
     conditions = " AND ".join(f"{column} = ANY(%({column})s)" for column in wanted) or "true"
-    with driver_of(connection).cursor(row_factory=dict_row) as cursor:
+    with driver(connection).cursor(row_factory=dict_row) as cursor:
         values = {column: list(dict.fromkeys(allowed)) for column, allowed in wanted.items()}
         return cursor.execute(
             f"SELECT {columns} FROM {view} WHERE {conditions}", values, prepare=False

@@ -7,9 +7,9 @@ from statistics import fmean
 from sqlalchemy import select
 
 from qfsdb.metrics.values import Scores, UnitScore
-from qfsdb.store.bulk import Row
 from qfsdb.store.jobs import Output
 from qfsdb.store.models.outputs import Score
+from qfsdb.store.plain_sql import Row
 from qfsdb.store.statements import Connection, among
 
 

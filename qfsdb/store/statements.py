@@ -14,6 +14,7 @@ from sqlalchemy import Connection as Connection
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from qfsdb.store.connection import DriverConnection
+from qfsdb.store.plain_sql import driver
 from qfsdb.store.schema import CATALOG_LOCK
 
 _opened: ContextVar[DriverConnection] = ContextVar("opened")
@@ -25,10 +26,6 @@ def wrapped(opened: DriverConnection) -> Connection:
     connection = _engine().connect()
     connection.driver = opened  # type: ignore[attr-defined]
     return connection
-
-
-def driver(connection: Connection) -> DriverConnection:
-    return cast(DriverConnection, connection.driver)  # type: ignore[attr-defined]
 
 
 def transaction(connection: Connection) -> AbstractContextManager[object]:
@@ -43,12 +40,6 @@ def catalog_transaction(connection: Connection) -> Iterator[None]:
         driver(connection).execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         driver(connection).execute("SELECT pg_advisory_xact_lock(%s, %s)", CATALOG_LOCK)
         yield
-
-
-def scalar(connection: Connection, query: str, parameters: Any = None) -> Any:
-    """The first value of the first row of plain SQL, or None if there is no row."""
-    row = driver(connection).execute(query, parameters).fetchone()
-    return row[0] if row else None
 
 
 def among(column: Any, values: Sequence[object]) -> sqlalchemy.ColumnElement[bool]:

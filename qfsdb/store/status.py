@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, column, func, select, table, true
 
 from qfsdb.base.graphs import reachable
-from qfsdb.store.bulk import Row
 from qfsdb.store.jobs import change_state, with_inputs
 from qfsdb.store.models.jobs import Job
+from qfsdb.store.plain_sql import Row
 from qfsdb.store.statements import Connection, transaction
 
 _STATES = table("job_states", *map(column, ("job_id", "stage", "label", "state", "error"))).c

@@ -12,7 +12,7 @@ from qfsdb.base.errors import UsageError
 from qfsdb.documents.values import Document
 from qfsdb.report import answers
 from qfsdb.store.catalog import BUNDLE, all_collections, require_collection
-from qfsdb.store.reading import topic_document
+from qfsdb.store.documents import topic_document
 from qfsdb.text.blocks import Block
 from qfsdb.web import uploads
 from qfsdb.web.library import Reading

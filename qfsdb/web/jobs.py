@@ -7,8 +7,8 @@ from starlette.responses import Response
 
 from qfsdb.report import inventory
 from qfsdb.store import status
+from qfsdb.store.jobs import has_runner
 from qfsdb.store.results import named_runs
-from qfsdb.store.runners import has_runner
 from qfsdb.web.visit import Visit, link, paged, redirect
 
 _FAILURES_A_PAGE = 25

@@ -17,8 +17,8 @@ from qfsdb.experiments.systems import HUMAN
 from qfsdb.metrics.sentences import split_sentences
 from qfsdb.store import rating
 from qfsdb.store.catalog import BUNDLE, all_collections, require_collection
+from qfsdb.store.documents import document_places
 from qfsdb.store.judgements import Judgement, save_judgements
-from qfsdb.store.reading import document_places
 from qfsdb.store.records import StoredCollection
 from qfsdb.store.results import named_runs, view_rows
 from qfsdb.store.statements import Connection, transaction

@@ -8,8 +8,8 @@ from qfsdb.analysis.measures import values_sql
 from qfsdb.analysis.naming import System
 from qfsdb.base.errors import UsageError
 from qfsdb.report.table import Table
-from qfsdb.store.catalog import require_collection, topic_groups
-from qfsdb.store.reading import document_places
+from qfsdb.store.catalog import require_collection, topic_entries
+from qfsdb.store.documents import document_places
 from qfsdb.store.results import selection, view_rows
 from qfsdb.web.results import Choice, chosen
 from qfsdb.web.visit import Visit
@@ -19,7 +19,7 @@ def page(visit: Visit) -> Response:
     collection, topic = visit.text("collection"), visit.text("topic")
     only = {"collection": [collection], "topic": [topic]}
     with visit.database.connect() as connection:
-        topics = list(topic_groups(connection, require_collection(connection, collection)))
+        topics = list(topic_entries(connection, require_collection(connection, collection)))
         if topic not in topics:
             raise UsageError(f"{collection} has no topic {topic!r}")
         choice = chosen(visit, connection, collection)

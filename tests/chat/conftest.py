@@ -11,5 +11,5 @@ def stub(monkeypatch):
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
         for name in ("QFSDB_CHAT_REQUESTS", "QFSDB_CHAT_TIMEOUT"):
             monkeypatch.delenv(name, raising=False)
-        monkeypatch.setattr("qfsdb.backends.chat_sender.FIRST_WAIT_SECONDS", 0.01)
+        monkeypatch.setattr("qfsdb.backends.chat.sender.FIRST_WAIT_SECONDS", 0.01)
         yield stub

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import qfsdb
-from qfsdb.backends.chat import OwnReplies, replying_from
+from qfsdb.backends.chat.asking import OwnReplies, replying_from
 from qfsdb.base.errors import ReplyError, UsageError
 from tests.chat.stub import completion
 

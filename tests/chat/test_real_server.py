@@ -8,7 +8,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from qfsdb.backends.chat import Request, ask
+from qfsdb.backends.chat.asking import ask
+from qfsdb.backends.chat.values import Request
 from qfsdb.base.errors import EndpointError, ReplyError
 from qfsdb.summarizers.llm.sources import Source
 from qfsdb.summarizers.llm.writing import request_for, summary_of

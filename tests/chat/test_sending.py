@@ -8,7 +8,8 @@ from email.utils import formatdate
 
 import pytest
 
-from qfsdb.backends.chat import OwnReplies, Request, ask, doubts, replying_from
+from qfsdb.backends.chat.asking import OwnReplies, ask, doubts, replying_from
+from qfsdb.backends.chat.values import Request
 from qfsdb.base.errors import EndpointError, ReplyError
 from tests.chat.stub import KEY, Response, completion, error, serving
 

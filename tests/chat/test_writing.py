@@ -2,7 +2,7 @@
 
 import pytest
 
-from qfsdb.backends.chat import Reply, Request
+from qfsdb.backends.chat.values import Reply, Request
 from qfsdb.base.errors import InputError
 from qfsdb.experiments.loading import load_experiment
 from qfsdb.summarizers.llm.marks import cited_sentences

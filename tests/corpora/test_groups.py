@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qfsdb.experiments import sketches
-from qfsdb.experiments.groups import TopicTexts, groups_by_text
+from qfsdb.grouping import sketches
+from qfsdb.grouping.groups import TopicTexts, groups_by_text
 
 NOTICE = (
     "This page is for information only and is not advice. Ask a qualified person before you act on anything "

@@ -29,7 +29,7 @@ def request_of(job: StoredJob) -> Request:
 
 def do(job: StoredJob, loader: "Loader") -> "Output":
     from qfsdb.backends.cache import keeping_in
-    from qfsdb.backends.chat import replying_from
+    from qfsdb.backends.chat.asking import replying_from
     from qfsdb.store.kept import KeptResults
     from qfsdb.store.replies import JobReplies
 

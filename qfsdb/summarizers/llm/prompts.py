@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from qfsdb.backends.chat_prompts import fenced, inert
+from qfsdb.backends.chat.prompts import fenced, inert
 from qfsdb.base.errors import UsageError
 from qfsdb.documents.cleaning import clean
 from qfsdb.summarizers.llm.sources import Source

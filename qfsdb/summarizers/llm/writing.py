@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from qfsdb.backends.chat import Cost, Reply, Request, ask, doubts
+from qfsdb.backends.chat.asking import ask, doubts
+from qfsdb.backends.chat.values import Cost, Reply, Request
 from qfsdb.summarizers.llm.marks import cited_sentences
 from qfsdb.summarizers.llm.prompts import SYSTEM, render
 from qfsdb.summarizers.llm.sources import Source, all_passages, picked_passages

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from qfsdb.experiments import sketches
-from qfsdb.experiments.sketches import WEIGHT, Sketch
+from qfsdb.grouping import sketches
+from qfsdb.grouping.sketches import WEIGHT, Sketch
 
 SHORT_TEXT = 100
 

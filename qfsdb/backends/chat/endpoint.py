@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 import openai
 
-from qfsdb.backends.chat import TOO_LONG_CURE, Outcome, Reply, Request
+from qfsdb.backends.chat.values import TOO_LONG_CURE, Outcome, Reply, Request
 from qfsdb.base.errors import EndpointError, ReplyError
 from qfsdb.documents.cleaning import clean, one_line
 

@@ -16,8 +16,8 @@ from dataclasses import replace
 from threading import Thread
 from typing import Protocol
 
-from qfsdb.backends.chat import Reply, Request
-from qfsdb.backends.chat_endpoint import Endpoint, Passing
+from qfsdb.backends.chat.endpoint import Endpoint, Passing
+from qfsdb.backends.chat.values import Reply, Request
 from qfsdb.base.errors import EndpointError, ReplyError
 
 _log = logging.getLogger(__name__)

@@ -13,8 +13,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from qfsdb.experiments import sketches
-from qfsdb.experiments.overlaps import SHORT_TEXT, overlapping_pairs
+from qfsdb.grouping import sketches
+from qfsdb.grouping.overlaps import SHORT_TEXT, overlapping_pairs
 
 _SHORT_REFERENCE, _TINY_REFERENCE = 20, 6
 _SMALL_PART = 1 / 4
