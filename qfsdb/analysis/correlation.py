@@ -105,7 +105,7 @@ def stored_ratings(
 def rated_sql(systems: Sequence[System], criteria: Sequence[str], measure: Measure) -> str:
     """The query for a metric's scores, or the lengths, of the summaries as they were rated."""
     runs = [run for each in systems for run in measure.runs_of(each)]
-    only = {"criterion": criteria if runs else []}
+    only = {"criterion": criteria}
     names = "experiment, system, collection, topic, criterion"
     if measure.kind == "amount":
         return (

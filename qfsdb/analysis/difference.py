@@ -1,16 +1,13 @@
 """The topics on which two systems differ most, and the content units that one has and the other lacks."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qfsdb.analysis.measures import Measure, all_measures, topic_values
+from qfsdb.analysis.marks import heaviest_first, stored_marks
+from qfsdb.analysis.measures import Measure, topic_values
 from qfsdb.analysis.naming import System
 from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.results import selection, view_rows
-
-# A unit with less than this counts as missed.
-COVERED = 0.5
 
 
 class Side(NamedTuple):
@@ -60,58 +57,36 @@ def difference(
         connection, "topic_texts", "topic, question", collection=[first.collection], topic=topics
     )
     questions = {row["topic"]: row["question"] for row in rows}
-    units_of, units = _units(connection, (first, second), measure, topics)
+    units_of, covered = _covered_units(connection, (first, second), measure, topics)
+    texts = {
+        each: dict(rows_of(connection, selection("summary_texts", "topic, text", [each.run], topic=topics)))
+        for each in (first, second)
+    }
 
-    def sides(system: System, other: System) -> list[Side]:
-        texts: dict[str, str] = dict(
-            rows_of(connection, selection("summary_texts", "topic, text", [system.run], topic=topics))
-        )
-        return [
-            Side(
-                values[system][topic].value,
-                texts.get(topic),
-                [
-                    unit
-                    for unit, value in units[system, topic].items()
-                    if value >= COVERED > units[other, topic].get(unit, 0)
-                ],
-            )
-            for topic in topics
+    def side(system: System, other: System, topic: str) -> Side:
+        own = [
+            unit for unit in covered.get((system, topic), ()) if unit not in covered.get((other, topic), ())
         ]
+        return Side(values[system][topic].value, texts[system].get(topic), list(dict.fromkeys(own)))
 
-    found = map(
-        TopicDifference,
-        topics,
-        map(questions.__getitem__, topics),
-        sides(first, second),
-        sides(second, first),
-    )
+    found = [
+        TopicDifference(topic, questions[topic], side(first, second, topic), side(second, first, topic))
+        for topic in topics
+    ]
     above, below = sum(gap > 0 for gap in gaps.values()), sum(gap < 0 for gap in gaps.values())
     wins, losses = (above, below) if measure.higher_is_better else (below, above)
-    return Difference(list(found), len(gaps), wins, losses, units_of)
+    return Difference(found, len(gaps), wins, losses, units_of)
 
 
-def _units(
+def _covered_units(
     connection: Reader, systems: Sequence[System], measure: Measure, topics: Sequence[str]
-) -> tuple[str | None, dict[tuple[System, str], dict[str, float]]]:
-    """The measure's own units, or else those of `content`."""
-    content = all_measures([run for each in systems for run in each.runs]).get("content")
-    for metric in (measure, content):
-        if metric is None or metric.kind != "metric":
-            continue
-        units: dict[tuple[System, str], dict[str, float]] = defaultdict(dict)
-        for system in systems:
-            if runs := metric.runs_of(system)[:1]:
-                query = selection(
-                    "unit_scores",
-                    "topic, unit, value",
-                    runs,
-                    metric=[metric.key],
-                    kind=["unit"],
-                    topic=topics,
-                )
-                for topic, unit, value in rows_of(connection, f"{query} order by weight desc, position"):
-                    units[system, topic][unit] = value
-        if {system for system, _ in units} == set(systems):
-            return metric.name, units
-    return None, defaultdict(dict)
+) -> tuple[str | None, dict[tuple[System, str], list[str]]]:
+    """The measure's own units if all the systems have them, or else those of `content`; heaviest first."""
+    for metric in (measure.key, "content") if measure.kind == "metric" else ("content",):
+        found = stored_marks(connection, systems, "unit", [metric], topic=topics)
+        if {system for system, _ in found} == set(systems):
+            return metric, {
+                key: [each.text for each in heaviest_first(marks) if each.is_met]
+                for key, (_, marks) in found.items()
+            }
+    return None, {}

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qfsdb.analysis.difference import COVERED
 from qfsdb.analysis.naming import System
-from qfsdb.store.plain_sql import rows_of
+from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.results import selection
-from qfsdb.store.statements import Connection
+
+# A unit with less than this counts as missed, and a statement as unsupported.
+COVERED = 0.5
 
 
 class Mark(NamedTuple):
@@ -49,7 +50,7 @@ class Marks(NamedTuple):
 
 
 def marks_of(
-    connection: Connection, systems: Sequence[System], metric: str, **wanted: Sequence[str]
+    connection: Reader, systems: Sequence[System], metric: str, **wanted: Sequence[str]
 ) -> dict[tuple[System, str], Marks]:
     """By system and topic. Units are `metric`'s if it has any, and an entailment metric goes with its like."""
     endings = ("-nli", "") if metric.endswith("-nli") else ("", "-nli")
@@ -59,13 +60,16 @@ def marks_of(
     marks: dict[tuple[System, str], Marks] = defaultdict(Marks)
     for key in units | statements:
         name, found = units.get(key, (None, ()))
-        heaviest = tuple(sorted(found, key=lambda each: -each.weight))
-        marks[key] = Marks(name, heaviest, *statements.get(key, (None, ())))
+        marks[key] = Marks(name, heaviest_first(found), *statements.get(key, (None, ())))
     return marks
 
 
+def heaviest_first(marks: Sequence[Mark]) -> tuple[Mark, ...]:
+    return tuple(sorted(marks, key=lambda each: -each.weight))
+
+
 def stored_marks(
-    connection: Connection, systems: Sequence[System], kind: str, metrics: list[str], **wanted: Sequence[str]
+    connection: Reader, systems: Sequence[System], kind: str, metrics: list[str], **wanted: Sequence[str]
 ) -> dict[tuple[System, str], tuple[str, tuple[Mark, ...]]]:
     """For each system and topic, the first of the metrics that has marks of this kind, and those marks."""
     by_position: dict[tuple[str, ...], dict[int, Mark]] = defaultdict(dict)
@@ -82,4 +86,4 @@ def stored_marks(
 def marks_sql(systems: Sequence[System], kind: str, metrics: Sequence[str], **wanted: Sequence[str]) -> str:
     columns = "experiment, system, collection, topic, metric, position, unit, value, weight, line, decided_by"
     runs = [run for each in systems for run in each.runs]
-    return selection("unit_scores", columns, runs, kind=[kind] if runs else [], metric=metrics, **wanted)
+    return selection("unit_scores", columns, runs, kind=[kind], metric=metrics, **wanted)

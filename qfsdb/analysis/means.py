@@ -88,7 +88,7 @@ def _stored_sql(systems: Sequence[System], measures: Sequence[Measure]) -> str:
         dict.fromkeys(run for measure in measures for each in systems for run in measure.runs_of(each))
     )
     columns = "experiment, system, collection, metric, statistic, value, topics, missing_topics, mean_words"
-    return selection("mean_scores", columns, runs, metric=[each.key for each in measures] if runs else [])
+    return selection("mean_scores", columns, runs, metric=[each.key for each in measures])
 
 
 def _stored_means(connection: Reader, systems: Sequence[System], measures: Sequence[Measure]) -> Means:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
-from qfsdb.analysis.naming import Names, System, as_names
+from qfsdb.analysis.naming import System
+from qfsdb.base.arguments import Names, as_names
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
 from qfsdb.store.plain_sql import Reader, rows_of
@@ -17,8 +18,6 @@ DEFAULT_METRICS = ("rouge-2", "rouge-su4", "rouge-1", "content", "support")
 STANDARD_STATISTICS = ("recall", "precision", "f1")
 # What a chat model cost.
 USAGE = ("prompt_tokens", "completion_tokens", "seconds")
-# Columns of views. Less of each is better.
-AMOUNTS = {"words": "summary_words", **dict.fromkeys(USAGE, "llm_usage")}
 
 _RATING = "rating:"
 
@@ -78,7 +77,7 @@ def all_measures(runs: Sequence[NamedRun]) -> dict[str, Measure]:
     for run in runs:
         for pair, each in run.measures.items():
             held[pair].append(each)
-    amounts = AMOUNTS if any(run.is_chat for run in runs) else ["words"]
+    amounts = ("words", *USAGE) if any(run.is_chat for run in runs) else ("words",)
     found = {name: Measure(name, "amount", name, higher_is_better=False) for name in amounts}
     for (kind, key), versions in sorted(held.items()):
         statistics = tuple(dict.fromkeys(name for each in versions for name in each.statistics))
@@ -154,19 +153,16 @@ def topic_values(
 def values_sql(systems: Sequence[System], measure: Measure) -> str:
     """The query that `topic_values` runs."""
     runs = [run for each in systems for run in measure.runs_of(each)]
-    only: dict[str, Sequence[object]] = {} if runs else {"system": []}
     names = "experiment, system, collection, topic"
+    with_words = f"left join summary_words using ({names})"
     if measure.kind == "metric":
-        only |= {"metric": [measure.key], "statistic": [measure.statistic]}
+        only = {"metric": [measure.key], "statistic": [measure.statistic]}
         return selection("scores", f"{names}, value, words", runs, **only)
     if measure.kind == "rating":
-        view, column = "summary_ratings", "rating"
-        only["criterion"] = [measure.key]
-    else:
-        view, column = AMOUNTS[measure.key], measure.key
-    if view != "summary_words":
-        view += f" left join summary_words using ({names})"
-    return selection(view, f"{names}, {column} as value, words", runs, **only)
+        columns = f"{names}, rating as value, words"
+        return selection(f"summary_ratings {with_words}", columns, runs, criterion=[measure.key])
+    view = "summary_words" if measure.key == "words" else f"llm_usage {with_words}"
+    return selection(view, f"{names}, {measure.key} as value, words", runs)
 
 
 def mean_words(values: Sequence[float | None]) -> float | None:

@@ -6,14 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qfsdb.base.arguments import as_strings
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
-from qfsdb.store.catalog import require_collection
-from qfsdb.store.plain_sql import Reader
-from qfsdb.store.results import NamedRun, named_runs
-
-Names = str | Sequence[str]
+from qfsdb.store.results import NamedRun
 
 _SEED_TAG = re.compile(r"\[seed=\d+]$|,seed=\d+(?=[,\]])|(?<=\[)seed=\d+,")
 
@@ -44,28 +39,6 @@ class System:
     @property
     def seeds(self) -> int:
         return len({run.run_id for run in self.runs})
-
-
-def as_names(names: Names | None) -> list[str]:
-    return [] if names is None else list(dict.fromkeys(as_strings(names)))
-
-
-def matching_runs(connection: Reader, collection: Names | None, experiment: Names | None) -> list[NamedRun]:
-    """The runs on these collections, in their order, of these experiments. None means all."""
-    collections, experiments = as_names(collection), as_names(experiment)
-    for name in collections:
-        require_collection(connection, name)
-    runs = named_runs(connection, collections)
-    known = sorted({run.experiment for run in runs})
-    if not known:
-        raise UsageError(f"{listed(collections) or 'the database'} has no results yet: run `qfsdb jobs run`")
-    if unknown := [name for name in experiments if name not in known]:
-        raise UsageError(f"there are no results of an experiment {unknown[0]!r} (known: {', '.join(known)})")
-    runs = [run for run in runs if not experiments or run.experiment in experiments]
-    by_collection = {name: [run for run in runs if run.collection == name] for name in collections}
-    if empty := [name for name, found in by_collection.items() if not found]:
-        raise UsageError(f"{empty[0]} has no results of {listed(experiments) or 'any experiment'}")
-    return [run for found in by_collection.values() for run in found] or runs
 
 
 def all_systems(runs: Sequence[NamedRun], *, pool_seeds: bool = False) -> list[System]:
@@ -157,8 +130,7 @@ def _unseeded(run: NamedRun) -> str:
 
 
 def _spellings(run: NamedRun, pool_seeds: bool) -> set[str]:
-    names = {run.system, _unseeded(run)} if pool_seeds else {run.system}
-    return names | {f"{run.experiment}/{name}" for name in names}
+    return run.spellings() | run.spellings(_unseeded(run) if pool_seeds else None)
 
 
 def _ambiguity(name: str, meanings: Sequence[NamedRun]) -> str:

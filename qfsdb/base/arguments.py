@@ -9,12 +9,18 @@ from qfsdb.base.errors import UsageError
 MAX_NAME_LENGTH = 200
 MAX_WORDS = 1_000_000
 
+Names = str | Sequence[str]
 AnyPath = str | os.PathLike[str]
 Paths = AnyPath | Sequence[AnyPath]
 
 
 def as_strings(strings: str | Sequence[str]) -> list[str]:
     return [strings] if isinstance(strings, str) else list(strings)
+
+
+def as_names(names: Names | None) -> list[str]:
+    """Each once, in order."""
+    return [] if names is None else list(dict.fromkeys(as_strings(names)))
 
 
 def as_paths(paths: Paths) -> list[Path]:

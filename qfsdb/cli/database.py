@@ -19,8 +19,7 @@ def url() -> None:
     from qfsdb.store.database import Database
 
     if not own_url():
-        with Database().connect():  # so that the URL's user finds the views
-            pass
+        Database().open().close()  # so that the URL's user finds the views
     tell(without_password(Database().url))
 
 

@@ -45,8 +45,7 @@ def sql(
     from qfsdb.store.database import Database
     from qfsdb.store.programs import psql
 
-    with Database().connect():  # so that psql finds the views
-        pass
+    Database().open().close()  # so that psql finds the views
     raise typer.Exit(1 if psql(Database().url, read_only=not write) else 0)
 
 

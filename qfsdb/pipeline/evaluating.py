@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from qfsdb.base.arguments import as_strings
+from qfsdb.base.arguments import Names, as_strings
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
 from qfsdb.experiments.catalog import Catalog, family_of
@@ -21,10 +21,10 @@ from qfsdb.pipeline.planner import Outline, outline
 from qfsdb.pipeline.system_jobs import SystemJobs
 from qfsdb.pipeline.versions import versions
 from qfsdb.store import imports, jobs, plans, runs
-from qfsdb.store.catalog import BUNDLE, require_collection, require_text
+from qfsdb.store.catalog import BUNDLE, all_collections, require_collection, require_text
 from qfsdb.store.database import Database
 from qfsdb.store.records import RunTopic, StoredImport
-from qfsdb.store.runs import BoundRun
+from qfsdb.store.results import NamedRun, matching_runs
 from qfsdb.store.statements import Connection, catalog_transaction
 
 _log = logging.getLogger(__name__)
@@ -59,16 +59,19 @@ def evaluate(
             outline_of = cache(lambda name: outline(connection, require_collection(connection, name)))
             imports_of = cache(lambda name: imports.stored_imports(connection, outline_of(name).collection))
             added = []
-            for run in _chosen(connection, collection, as_strings(experiment), as_strings(system)):
+            for run in _chosen(connection, collection, experiment, as_strings(system)):
                 test = outline_of(run.collection)
                 made = _summaries(
                     connection, maker, run, test, imports_of(run.collection).get(run.system, {})
                 )
                 metrics = dict.fromkeys(
-                    each for entry in entries for each in metrics_of(entry, catalog, run.scorer)
+                    each for entry in entries for each in metrics_of(entry, catalog, run.scorer or {})
                 )
                 scored = [
-                    maker.evaluation(each, run.system, test.topics, made, run.words) for each in metrics
+                    maker.evaluation(
+                        each, run.system, test.topics, made, run.word_limit or test.collection.words
+                    )
+                    for each in metrics
                 ]
                 added.append((run, [each for each in scored if each.topics]))
                 plan.notes += [
@@ -82,7 +85,12 @@ def evaluate(
                 plans.save_jobs(connection, plan, versions())
                 for run, evaluations in added:
                     runs.save_evaluations(
-                        connection, run.experiment, run.system, run.collection_id, evaluations, declared=False
+                        connection,
+                        run.experiment,
+                        run.system,
+                        outline_of(run.collection).collection.id,
+                        evaluations,
+                        declared=False,
                     )
         for note in plan.notes:
             (_log.info if progress else _log.debug)("%s", note)
@@ -111,38 +119,28 @@ def _entries(
 
 
 def _chosen(
-    connection: Connection, collection: str | None, experiments: list[str], systems: list[str]
-) -> list[BoundRun]:
-    found = runs.bound_runs(connection)
-    if collection is not None:
-        wanted = require_collection(connection, collection)
-        found = [run for run in found if run.collection_id == wanted.id]
-    if not found:
-        raise UsageError(
-            f"{collection or 'the database'} has no summaries: run `qfsdb jobs run`, or import some"
-        )
-    for kind, names in (("experiment", experiments), ("system", systems)):
-        if unknown := [name for name in names if not any(name in _names(run, kind) for run in found)]:
-            known = listed(sorted({getattr(run, kind) for run in found}), 40)
-            raise UsageError(f"there are no summaries of the {kind} {unknown[0]!r} (known: {known})")
-        found = [run for run in found if not names or not _names(run, kind).isdisjoint(names)]
-    stored = {name: require_collection(connection, name) for name in {run.collection for run in found}}
-    if not (with_text := [run for run in found if stored[run.collection].format != BUNDLE]):
+    connection: Connection, collection: str | None, experiment: Names, systems: list[str]
+) -> list[NamedRun]:
+    found = [run for run in matching_runs(connection, collection, experiment) if run.run_id]
+    if unknown := [name for name in systems if not any(name in run.spellings() for run in found)]:
+        known = listed(sorted({run.system for run in found}), 40)
+        raise UsageError(f"there are no summaries of the system {unknown[0]!r} (known: {known})")
+    found = [run for run in found if not systems or run.spellings().intersection(systems)]
+    stored = {each.name: each for each in all_collections(connection)}
+    with_text = [run for run in found if stored[run.collection].format != BUNDLE]
+    if found and not with_text:
         require_text(stored[found[0].collection])
     return with_text
-
-
-def _names(run: BoundRun, kind: str) -> set[str]:
-    return {run.experiment} if kind == "experiment" else {run.system, f"{run.experiment}/{run.system}"}
 
 
 def _summaries(
     connection: Connection,
     maker: SystemJobs,
-    run: BoundRun,
+    run: NamedRun,
     test: Outline,
     imported: Mapping[str, StoredImport],
 ) -> list[RunTopic]:
+    assert run.run_id is not None
     stored = runs.stored_summaries(connection, run.run_id)
     if any(job and job.state == "pending" for _, job, _ in stored):
         maker.plan.notes.append(

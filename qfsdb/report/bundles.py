@@ -8,9 +8,8 @@ from typing import Any
 
 from qfsdb.analysis import naming
 from qfsdb.analysis.measures import USAGE
-from qfsdb.analysis.naming import Names
 from qfsdb.analysis.slices import slices_of
-from qfsdb.base.arguments import AnyPath
+from qfsdb.base.arguments import AnyPath, Names, as_names
 from qfsdb.base.keys import text_key
 from qfsdb.base.version import __version__
 from qfsdb.corpora.bundle import LAYOUT
@@ -19,10 +18,10 @@ from qfsdb.store.catalog import BUNDLE_KEY, all_collections, topic_entries
 from qfsdb.store.database import Database
 from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.records import StoredCollection
-from qfsdb.store.results import NamedRun, rows_of_runs, selection, text_fingerprints, uncut_scores
+from qfsdb.store.results import NamedRun, matching_runs, selection, text_fingerprints, uncut_scores, view_rows
 
-_SETTINGS = """summarizer, measure, learner, features, split, trained_on, word_limit, parameters, scorer,
-               sees_references, versions, (SELECT key FROM runs WHERE id = run_id)"""
+_SETTINGS = """experiment, system, collection, summarizer, measure, learner, features, split, trained_on, word_limit,
+               parameters, scorer, sees_references, versions, (SELECT key FROM runs WHERE id = run_id)"""
 
 
 def export_bundle(
@@ -38,13 +37,14 @@ def export_bundle(
     Topics' metadata may be such text, so only the keys in `by` are written. Without `path`, to standard output.
     """
     with database.snapshot() as connection:
-        runs = naming.matching_runs(connection, collection, experiment)
+        runs = matching_runs(connection, collection, experiment)
         naming.require_finished(naming.all_systems(runs))
-        tested, keys = {run.collection for run in runs}, naming.as_names(by)
+        tested, keys = {run.collection for run in runs}, as_names(by)
         for key in keys:
             slices_of(connection, tested, key)  # refuses one that `--by` could not use
-        settings = rows_of_runs(connection, "experiment_runs", _SETTINGS, runs)
-        trained_on = {name for rows in settings.values() for row in rows for name in row["trained_on"]}
+        rows = view_rows(connection, "experiment_runs", _SETTINGS, runs)
+        settings = {(row["experiment"], row["system"], row["collection"]): row for row in rows}
+        trained_on = {name for row in rows for name in row["trained_on"]}
         collections = [
             _collection(connection, each, keys if each.name in tested else None)
             for each in all_collections(connection)
@@ -58,7 +58,7 @@ def export_bundle(
             ).removesuffix("}")
             for number, run in enumerate(runs):
                 yield ", " if number else ', "runs": ['
-                yield json.dumps(_run(connection, run, settings[run]), default=str)
+                yield json.dumps(_run(connection, run, settings.get(run.names, {})), default=str)
             yield "]}\n"
 
         write_text(None if path is None else Path(path), pieces())
@@ -81,7 +81,7 @@ def _collection(connection: Reader, stored: StoredCollection, keys: Sequence[str
     return found
 
 
-def _run(connection: Reader, run: NamedRun, settings: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def _run(connection: Reader, run: NamedRun, settings: Mapping[str, Any]) -> dict[str, Any]:
     metrics = {name: each for (kind, name), each in sorted(run.measures.items()) if kind == "metric"}
     signatures = {name: each.signature for name, each in metrics.items()}
     families: dict[str, dict[str, Any]] = {}
@@ -95,7 +95,7 @@ def _run(connection: Reader, run: NamedRun, settings: Sequence[Mapping[str, Any]
         families["(usage)"] = {"metrics": used, "higher_is_better": False, "topics": len(topics)}
     return {
         **dict(zip(("experiment", "system", "collection"), run.names)),
-        **(settings[0] if settings else {}),
+        **settings,
         "metrics": signatures,
         "families": families,
         "models": _records(

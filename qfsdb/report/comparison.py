@@ -13,16 +13,16 @@ from qfsdb.analysis.measures import (
     topic_values,
     values_sql,
 )
-from qfsdb.analysis.naming import Names, System
+from qfsdb.analysis.naming import System
 from qfsdb.analysis.slices import slices_of
-from qfsdb.base.arguments import as_strings
+from qfsdb.base.arguments import Names, as_names, as_strings
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import counted, listed
 from qfsdb.report import notes
 from qfsdb.report.paper import Cell, Column, paper_table, significance_notes
 from qfsdb.report.table import Figure, Table
 from qfsdb.store.database import Database
-from qfsdb.store.results import NamedRun
+from qfsdb.store.results import NamedRun, matching_runs
 
 _COLUMNS = (
     *("system", "metric", "mean", "low", "high", "mean_words", "topics", "lacking"),
@@ -54,8 +54,8 @@ def compare(
         names.insert(0, baseline)
     baseline = next(iter(names), None) if baseline is None else baseline
     with database.snapshot() as connection:
-        runs = naming.matching_runs(connection, collection, experiment)
-        named = naming.find_systems(runs, names or naming.as_names(baseline), pool_seeds=pool_seeds)
+        runs = matching_runs(connection, collection, experiment)
+        named = naming.find_systems(runs, names or as_names(baseline), pool_seeds=pool_seeds)
         if named and not collection:
             named = naming.on_shared_collections(named)
             runs = [run for run in runs if run.collection in {each.collection for each in named}]

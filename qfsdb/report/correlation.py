@@ -16,17 +16,16 @@ from qfsdb.analysis.correlation import (
     stored_ratings,
 )
 from qfsdb.analysis.measures import Measure, all_measures, find_measures
-from qfsdb.analysis.naming import Names
 from qfsdb.analysis.significance import ALPHA
 from qfsdb.analysis.slices import slices_of
-from qfsdb.base.arguments import AnyPath
+from qfsdb.base.arguments import AnyPath, Names, as_names
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import counted, listed
 from qfsdb.report import notes
 from qfsdb.report.correlation_plot import LEVEL_NAMES, plot_format, row_name, write_plot
 from qfsdb.report.table import Figure, Heading, Table
 from qfsdb.store.database import Database
-from qfsdb.store.results import NamedRun
+from qfsdb.store.results import NamedRun, matching_runs
 
 _COLUMNS = (
     *(
@@ -66,7 +65,7 @@ def correlate(
     if plot is not None:
         plot_format(Path(plot))
     with database.snapshot() as connection:
-        runs = _rated(naming.matching_runs(connection, collection, experiment), collection)
+        runs = _rated(matching_runs(connection, collection, experiment), collection)
         name, systems = naming.only_collection(runs), naming.all_systems(runs)
         criteria, measures = _criteria(runs, criterion), _metrics(runs, metric, statistic)
         ratings = stored_ratings(connection, systems, criteria, measures)
@@ -105,7 +104,7 @@ def _rated(runs: Sequence[NamedRun], collection: str | None) -> list[NamedRun]:
 
 def _criteria(runs: Sequence[NamedRun], names: Names | None) -> list[str]:
     known = sorted({name for run in runs for kind, name in run.measures if kind == "rating"})
-    wanted = [name if name in known else name.removeprefix("rating:") for name in naming.as_names(names)]
+    wanted = [name if name in known else name.removeprefix("rating:") for name in as_names(names)]
     if unknown := [name for name in wanted if name not in known]:
         raise UsageError(f"there are no ratings of {unknown[0]!r} (known: {listed(known, 30)})")
     return list(dict.fromkeys(wanted)) or known

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from qfsdb.analysis import naming
-from qfsdb.analysis.difference import COVERED, TopicDifference, difference
+from qfsdb.analysis.difference import TopicDifference, difference
+from qfsdb.analysis.marks import COVERED
 from qfsdb.analysis.measures import default_metrics, find_measures, require_scores, values_sql
-from qfsdb.analysis.naming import Names
+from qfsdb.base.arguments import Names
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import counted
 from qfsdb.report import notes
 from qfsdb.report.table import Heading, Table, Wrapped
 from qfsdb.store.database import Database
+from qfsdb.store.results import matching_runs
 
 _COLUMNS = (
     *("collection", "topic", "question", "metric", "statistic", "first", "second"),
@@ -42,7 +44,7 @@ def diff(
     if topics < 1:
         raise UsageError("ask for at least one topic")
     with database.snapshot() as connection:
-        runs = naming.matching_runs(connection, collection, experiment)
+        runs = matching_runs(connection, collection, experiment)
         systems = naming.on_shared_collections(naming.find_systems(runs, [first, second]))
         name = naming.only_collection(systems)
         own = [run for each in systems for run in each.runs]

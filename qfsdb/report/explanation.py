@@ -4,15 +4,14 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from qfsdb.analysis.difference import COVERED
 from qfsdb.analysis.explanation import ExplainedLine, Explanation, Source, explain_summary
-from qfsdb.analysis.marks import Marks
-from qfsdb.analysis.naming import find_systems, matching_runs, only_collection
+from qfsdb.analysis.marks import COVERED, Marks
+from qfsdb.analysis.naming import find_systems, only_collection
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import counted, listed
 from qfsdb.report.table import Table
 from qfsdb.store.database import Database
-from qfsdb.store.results import view_rows
+from qfsdb.store.results import matching_runs, view_rows
 
 _WIDTH = 96
 
@@ -58,7 +57,7 @@ def explain(
 
     The notes name the units that `metric` found missing.
     """
-    with database.connect() as connection:
+    with database.connect(snapshot=True) as connection:
         holders = {
             row["collection"] for row in view_rows(connection, "topic_texts", "collection", topic=[topic])
         }

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from qfsdb.analysis import naming
-from qfsdb.analysis.naming import Names, System
+from qfsdb.analysis.naming import System
+from qfsdb.base.arguments import Names, as_names
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
 from qfsdb.corpora.nist import summary_file_name
@@ -19,7 +20,7 @@ from qfsdb.store.catalog import require_collection, require_text
 from qfsdb.store.collections import topic_questions, whole_topics
 from qfsdb.store.database import Database
 from qfsdb.store.plain_sql import rows_of
-from qfsdb.store.results import cited_lines, selection
+from qfsdb.store.results import cited_lines, matching_runs, selection
 from qfsdb.store.statements import Connection
 
 _log = logging.getLogger(__name__)
@@ -43,9 +44,9 @@ def export_summaries(
     format: str,
 ) -> None:
     """`format` is `jsonl`, `parquet`, `trec` or `peers`. All but the last keep citations and metadata."""
-    with database.connect() as connection:
-        runs = naming.matching_runs(connection, collection, experiment)
-        names = naming.as_names(systems)
+    with database.connect(snapshot=True) as connection:
+        runs = matching_runs(connection, collection, experiment)
+        names = as_names(systems)
         chosen = (
             naming.on_shared_collections(naming.find_systems(runs, names))
             if names
@@ -70,7 +71,7 @@ def export_summaries(
 
 
 def export_collection(database: Database, output: Path | None, name: str, *, references: bool) -> None:
-    with database.connect() as connection:
+    with database.connect(snapshot=True) as connection:
         topics = whole_topics(connection, require_text(require_collection(connection, name)))
     write_text(output, _lines(topic_object(topic, references=references) for topic in topics))
 

@@ -1,25 +1,21 @@
 """What the database holds: collections, experiments and jobs."""
 
-from qfsdb.analysis.naming import matching_runs
 from qfsdb.pipeline.stages import STAGES
 from qfsdb.report.failures import failure_lines
 from qfsdb.report.table import Table
 from qfsdb.store import housekeeping, status
 from qfsdb.store.database import Database
+from qfsdb.store.results import matching_runs
 from qfsdb.store.statements import Connection
 
 
-def collections(
-    database: Database,
-) -> Table:
+def collections(database: Database) -> Table:
     with database.connect() as connection:
         columns = ("collection", "format", "words", "topics", "groups", "documents", "references")
         return Table(columns, housekeeping.collection_rows(connection))
 
 
-def experiments(
-    database: Database,
-) -> Table:
+def experiments(database: Database) -> Table:
     with database.connect() as connection:
         columns = ("experiment", "collection", "systems", "split", "words")
         return Table(columns, housekeeping.experiment_rows(connection))

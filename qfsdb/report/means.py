@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 from qfsdb.analysis.means import Mean, Means, is_complete, mean_values, means_sql, ranked, ranking_measure
 from qfsdb.analysis.measures import STANDARD_STATISTICS, Measure, default_metrics, find_measures, topic_values
-from qfsdb.analysis.naming import Names, System, all_systems, as_names, matching_runs
+from qfsdb.analysis.naming import System, all_systems
 from qfsdb.analysis.slices import Slice, slices_of
+from qfsdb.base.arguments import Names, as_names
 from qfsdb.base.messages import listed
 from qfsdb.report import notes
 from qfsdb.report.paper import Cell, Column, paper_table, significance_notes, under_headings
 from qfsdb.report.table import Figure, Table
 from qfsdb.store.database import Database
 from qfsdb.store.plain_sql import Reader
+from qfsdb.store.results import matching_runs
 
 if TYPE_CHECKING:
     from qfsdb.analysis.comparison import Comparison

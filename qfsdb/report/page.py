@@ -12,9 +12,9 @@ from typing import Any
 from qfsdb.analysis.comparison import Values
 from qfsdb.analysis.marks import marks_of
 from qfsdb.analysis.measures import Measure, default_metrics, find_measures, topic_values
-from qfsdb.analysis.naming import Names, System, all_systems, matching_runs
+from qfsdb.analysis.naming import System, all_systems
 from qfsdb.analysis.slices import slices_of
-from qfsdb.base.arguments import AnyPath
+from qfsdb.base.arguments import AnyPath, Names
 from qfsdb.metrics.rouge.tokens import stem
 from qfsdb.report import notes, plots
 from qfsdb.report.leaderboard import Leaderboard, leaderboard
@@ -23,7 +23,7 @@ from qfsdb.report.templating import environment
 from qfsdb.store.catalog import require_collection
 from qfsdb.store.collections import topic_references
 from qfsdb.store.database import Database
-from qfsdb.store.results import NamedRun, rows_of_runs, view_rows
+from qfsdb.store.results import NamedRun, cited_lines, matching_runs, view_rows
 from qfsdb.store.statements import Connection
 
 _ROUGE_TOKEN = re.compile("[a-z0-9]+")
@@ -59,7 +59,7 @@ def write_report(
     """
     templates = environment()
     parts = templates.get_template("parts.html").module
-    with database.connect() as connection:
+    with database.connect(snapshot=True) as connection:
         runs = matching_runs(connection, collection, experiment)
         (measure,) = find_measures(runs, metric or default_metrics(runs)[:1], statistic)
         by_collection = defaultdict(list)
@@ -149,10 +149,9 @@ def _topics(
     connection: Connection, values: Values, measure: Measure, parts: Any
 ) -> tuple[list[str], list[dict[str, Any]]]:
     """Systems share most lines and units, so a topic holds each one's HTML once, and a summary their numbers."""
-    collection, runs = next(iter(values)).collection, [each.run for each in values]
-    held = rows_of_runs(connection, "summary_texts", "topic", runs)
-    systems = [each for each in values if held[each.run]]
-    lines = _lines(connection, collection, runs)
+    collection = next(iter(values)).collection
+    summaries = {each: cited_lines(connection, each.run) for each in values}
+    systems = [each for each in values if summaries[each]]
     marks = marks_of(connection, systems, measure.key)
     references = topic_references(connection, require_collection(connection, collection))
     rows = view_rows(connection, "topic_texts", "topic_id, topic, title, question", collection=[collection])
@@ -168,11 +167,11 @@ def _topics(
     }
     line_item, unit_item = cache(parts.line_item), cache(parts.unit_item)
     for index, system in enumerate(systems):
-        for name in (row["topic"] for row in held[system.run]):
+        for name, lines in summaries[system].items():
             own, value, items = marks[system, name], values[system].get(name), topics[name]["items"]
             written = (
-                line_item(text, own.unsupported(number), cites)
-                for number, text, cites in lines[system.run, name]
+                line_item(text, own.unsupported(number), tuple(cites))
+                for number, (text, cites) in enumerate(lines, 1)
             )
             units = (unit_item(each.text, each.weight, each.is_met) for each in own.units)
             topics[name]["summaries"][index] = {
@@ -182,31 +181,6 @@ def _topics(
             }
     names = list(map(notes.marked, systems))
     return names, [topic | {"items": list(topic["items"])} for topic in topics.values()]
-
-
-def _lines(
-    connection: Connection, collection: str, runs: Sequence[NamedRun]
-) -> dict[tuple[NamedRun, str], list[tuple[int, str, tuple[str, ...]]]]:
-    """By run and topic, each line's number, its text, and the documents that it cites."""
-    stored = rows_of_runs(
-        connection, "summary_sentences", "topic, position, text, sentence_ids, citations", runs
-    )
-    cited = [each for rows in stored.values() for row in rows for each in row["sentence_ids"]]
-    sentences = view_rows(
-        connection,
-        "sentence_texts",
-        "topic, sentence_id, document",
-        collection=[collection],
-        sentence_id=cited,
-    )
-    documents = {(row["topic"], row["sentence_id"]): row["document"] for row in reversed(sentences)}
-    lines = defaultdict(list)
-    for run, rows in stored.items():
-        for row in sorted(rows, key=lambda row: row["position"]):
-            names = [name for each in row["sentence_ids"] if (name := documents.get((row["topic"], each)))]
-            cites = tuple(dict.fromkeys(names or row["citations"]))
-            lines[run, row["topic"]].append((row["position"], row["text"], cites))
-    return lines
 
 
 def _stems(sections: Sequence[Section]) -> list[tuple[str, str]]:

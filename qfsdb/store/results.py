@@ -8,7 +8,12 @@ from typing import Any, NamedTuple
 from psycopg import sql
 from psycopg.rows import dict_row
 
+from qfsdb.base.arguments import Names, as_names
+from qfsdb.base.errors import UsageError
+from qfsdb.base.messages import listed
+from qfsdb.store.catalog import require_collection
 from qfsdb.store.plain_sql import Reader, Row, driver, rows_of
+from qfsdb.store.records import IMPORTED
 
 
 class RunMeasure(NamedTuple):
@@ -49,8 +54,17 @@ class NamedRun:
         return self.experiment, self.system, self.collection
 
     @property
+    def summarizer(self) -> str | None:
+        return self.settings["summarizer"] if self.settings else None
+
+    @property
     def is_chat(self) -> bool:
-        return self.settings is not None and self.settings["summarizer"] == "llm"
+        return self.summarizer == "llm"
+
+    def spellings(self, system: str | None = None) -> set[str]:
+        """What a user may type for it: SYSTEM or EXPERIMENT/SYSTEM, with `system` in place of its own name if given."""
+        name = system or self.system
+        return {name, f"{self.experiment}/{name}"}
 
 
 def named_runs(connection: Reader, collections: Sequence[str] = ()) -> list[NamedRun]:
@@ -74,16 +88,38 @@ def named_runs(connection: Reader, collections: Sequence[str] = ()) -> list[Name
     return sorted(runs, key=lambda run: (run.collection, run.experiment, run.system))
 
 
-def selection(view: str, columns: str, runs: Sequence[NamedRun] = (), **wanted: Sequence[object]) -> str:
+def matching_runs(connection: Reader, collection: Names | None, experiment: Names | None) -> list[NamedRun]:
+    """The runs on these collections, in their order, of these experiments. None means all."""
+    collections, experiments = as_names(collection), as_names(experiment)
+    for name in collections:
+        require_collection(connection, name)
+    runs = named_runs(connection, collections)
+    known = sorted({run.experiment for run in runs})
+    if not known:
+        raise UsageError(f"{listed(collections) or 'the database'} has no results yet: run `qfsdb jobs run`")
+    if unknown := [name for name in experiments if name not in known]:
+        raise UsageError(f"there are no results of an experiment {unknown[0]!r} (known: {', '.join(known)})")
+    runs = [run for run in runs if not experiments or run.experiment in experiments]
+    by_collection = {name: [run for run in runs if run.collection == name] for name in collections}
+    if empty := [name for name, found in by_collection.items() if not found]:
+        raise UsageError(f"{empty[0]} has no results of {listed(experiments) or 'any experiment'}")
+    return [run for found in by_collection.values() for run in found] or runs
+
+
+def selection(
+    view: str, columns: str, runs: Sequence[NamedRun] | None = None, **wanted: Sequence[object]
+) -> str:
     """A query that a user could run, for the rows of these runs in which each named column has one of its values."""
-    limits = {name: [getattr(run, name) for run in runs] for name in ("collection", "experiment", "system")}
+    if runs is not None:
+        names = ("collection", "experiment", "system")
+        wanted = {name: [getattr(run, name) for run in runs] for name in names} | wanted
     conditions = [
         f"{column} in ({_literals(list(dict.fromkeys(values))) or 'null'})"
-        for column, values in ((limits if runs else {}) | wanted).items()
+        for column, values in wanted.items()
     ]
-    if len({(run.experiment, run.collection) for run in runs}) > 1:
-        names = ", ".join(f"({_literals(run.names)})" for run in runs)
-        conditions.append(f"(experiment, system, collection) in (values {names})")
+    if runs and len({(run.experiment, run.collection) for run in runs}) > 1:
+        triples = ", ".join(f"({_literals(run.names)})" for run in runs)
+        conditions.append(f"(experiment, system, collection) in (values {triples})")
     where = "\nwhere " + "\n  and ".join(conditions) if conditions else ""
     return f"select {columns}\nfrom {view}{where}"
 
@@ -93,27 +129,15 @@ def _literals(values: Sequence[object]) -> str:
 
 
 def view_rows(
-    connection: Reader, view: str, columns: str = "*", **wanted: Sequence[object]
+    connection: Reader,
+    view: str,
+    columns: str = "*",
+    runs: Sequence[NamedRun] | None = None,
+    **wanted: Sequence[object],
 ) -> list[dict[str, Any]]:
-    """The rows of a view in which each named column holds one of the given values."""
-    conditions = " AND ".join(f"{column} = ANY(%({column})s)" for column in wanted) or "true"
+    """The rows of that `selection`, each a dict."""
     with driver(connection).cursor(row_factory=dict_row) as cursor:
-        values = {column: list(dict.fromkeys(allowed)) for column, allowed in wanted.items()}
-        return cursor.execute(
-            f"SELECT {columns} FROM {view} WHERE {conditions}", values, prepare=False
-        ).fetchall()
-
-
-def rows_of_runs(
-    connection: Reader, view: str, columns: str, runs: Sequence[NamedRun], **wanted: Sequence[object]
-) -> dict[NamedRun, list[dict[str, Any]]]:
-    names = {(run.experiment, run.system, run.collection): run for run in runs}
-    found: dict[NamedRun, list[dict[str, Any]]] = {run: [] for run in runs}
-    limits = {name: [getattr(run, name) for run in runs] for name in ("experiment", "system", "collection")}
-    for row in view_rows(connection, view, f"experiment, system, collection, {columns}", **limits, **wanted):
-        if run := names.get((row["experiment"], row["system"], row["collection"])):
-            found[run].append(row)
-    return found
+        return cursor.execute(selection(view, columns, runs, **wanted), prepare=False).fetchall()
 
 
 def uncut_scores(connection: Reader, run: NamedRun) -> list[Row]:
@@ -153,21 +177,24 @@ def cited_lines(connection: Reader, run: NamedRun) -> dict[str, list[tuple[str, 
         FROM run_topics t
         JOIN runs r ON r.id = t.run_id
         JOIN topics ON (topics.collection_id, topics.name) = (r.collection_id, t.topic)
-        JOIN summary_lines l ON l.job_id = t.summary_job_id
+        JOIN summaries written ON written.job_id = t.summary_job_id
+        LEFT JOIN summary_lines l ON l.job_id = t.summary_job_id
         WHERE t.run_id = %s ORDER BY t.topic, l.position"""
     rows = rows_of(connection, query, [run.run_id])
     names: dict[int, dict[int, str]] = defaultdict(dict)
     query = "SELECT document_set_id, text_id, name FROM documents WHERE document_set_id = ANY(%s) ORDER BY position"
     for set_id, text_id, name in rows_of(connection, query, [list({row[1] for row in rows})]):
         names[set_id].setdefault(text_id, name)
-    lines = defaultdict(list)
+    lines: dict[str, list[tuple[str, list[str]]]] = {topic: [] for topic, *_ in rows}
     for topic, set_id, text, written, indexes, text_ids in rows:
+        if text is None:  # an empty summary
+            continue
         own = names[set_id]
         cited = [
             *map(list(own.values()).__getitem__, indexes),
             *(own[each] for each in text_ids if each in own),
         ]
-        lines[topic].append((text, written if run.split == "imported" else list(dict.fromkeys(cited))))
+        lines[topic].append((text, written if run.split == IMPORTED else list(dict.fromkeys(cited))))
     return lines
 
 

@@ -22,17 +22,15 @@ class BoundRun(NamedTuple):
     collection_id: int
     run_id: int
     key: str
-    summarizer: str
     split: str
     words: int
-    scorer: Settings
 
 
 def bound_runs(connection: Connection, experiment: str | None = None) -> list[BoundRun]:
     binding, run = rows.Binding, rows.Run
     query = (
         select(binding.experiment, binding.system, Collection.name, binding.collection_id, run.id, run.key)
-        .add_columns(run.summarizer, run.split, run.words, run.scorer)
+        .add_columns(run.split, run.words)
         .join(run, run.id == binding.run_id)
         .join(Collection, Collection.id == binding.collection_id)
         .order_by(Collection.name, binding.experiment, binding.system)

@@ -127,7 +127,7 @@ class Library:
 
     def _documents(self, collection: StoredCollection, only: str) -> list[Document]:
         """Each text once. A name that several have gets its topic in front."""
-        with self._database.connect() as connection:
+        with self._database.connect(snapshot=True) as connection:
             topics = [each for each in whole_topics(connection, collection) if only in ("", each.id)]
         first: dict[str, tuple[str, Document]] = {}
         for topic in topics:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from qfsdb.analysis.naming import all_systems, find_systems, matching_runs
+from qfsdb.analysis.naming import all_systems, find_systems
 from qfsdb.base.arguments import checked_name
 from qfsdb.base.errors import UsageError
 from qfsdb.base.keys import content_key
@@ -20,7 +20,7 @@ from qfsdb.store.catalog import BUNDLE, all_collections, require_collection
 from qfsdb.store.documents import document_places
 from qfsdb.store.judgements import Judgement, save_judgements
 from qfsdb.store.records import StoredCollection
-from qfsdb.store.results import named_runs, view_rows
+from qfsdb.store.results import matching_runs, named_runs, view_rows
 from qfsdb.store.statements import Connection, transaction
 from qfsdb.web.visit import Visit, redirect
 
@@ -77,7 +77,7 @@ def setup(visit: Visit) -> Response:
 
 def page(visit: Visit) -> Response:
     """The summary numbered `at`, the closing page after the last, or without `at` the first that lacks a mark."""
-    with visit.database.connect() as connection:
+    with visit.database.connect(snapshot=True) as connection:
         task = _task(visit, connection)
         items = _items(connection, task, visit.texts("system"))
         marks = rating.rater_marks(connection, task.collection, task.rater, task.criteria)

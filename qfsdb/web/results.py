@@ -15,14 +15,14 @@ from qfsdb.analysis.measures import (
     topic_values,
     values_sql,
 )
-from qfsdb.analysis.naming import System, all_systems, find_systems, matching_runs
+from qfsdb.analysis.naming import System, all_systems, find_systems
 from qfsdb.analysis.slices import slices_of
 from qfsdb.report import notes
 from qfsdb.report.leaderboard import leaderboard
 from qfsdb.report.table import Table
 from qfsdb.store.catalog import all_collections, require_collection
-from qfsdb.store.results import NamedRun, named_runs, view_rows
-from qfsdb.store.statements import Connection
+from qfsdb.store.plain_sql import Reader
+from qfsdb.store.results import NamedRun, matching_runs, named_runs, view_rows
 from qfsdb.web.visit import Visit, paged
 
 _TOPICS_A_PAGE = 25
@@ -63,7 +63,7 @@ class Choice:
         return {heading: options for heading, options in menu.items() if options}
 
 
-def chosen(visit: Visit, connection: Connection, collection: str) -> Choice:
+def chosen(visit: Visit, connection: Reader, collection: str) -> Choice:
     """Systems come best first. Unless `a` and `b` name others, the pair is the best two."""
     runs = matching_runs(connection, collection, visit.texts("experiment"))
     (measure,) = find_measures(runs, visit.text("metric") or default_metrics(runs)[:1])
@@ -85,7 +85,7 @@ def chosen(visit: Visit, connection: Connection, collection: str) -> Choice:
 
 
 def page(visit: Visit) -> Response:
-    with visit.database.connect() as connection:
+    with visit.database.snapshot() as connection:
         collections = [each.name for each in all_collections(connection)]
         runs = named_runs(connection)
         name = visit.text("collection", runs[0].collection if runs else next(iter(collections), ""))

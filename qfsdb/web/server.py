@@ -35,8 +35,7 @@ def serve(database: Database, paths: Sequence[Path], port: int, announce: Callab
             f"cannot listen on port {port}: {cause}; choose another, or leave out --port"
         ) from None
     with listener:
-        with database.connect():  # so that a wrong database is an error here, and not on every page
-            pass
+        database.open().close()  # so that a wrong database is an error here, and not on every page
         token = secrets.token_urlsafe(24)
         config = uvicorn.Config(
             Guard(_site(database, library), token),

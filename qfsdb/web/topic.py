@@ -18,7 +18,7 @@ from qfsdb.web.visit import Visit
 def page(visit: Visit) -> Response:
     collection, topic = visit.text("collection"), visit.text("topic")
     only = {"collection": [collection], "topic": [topic]}
-    with visit.database.connect() as connection:
+    with visit.database.connect(snapshot=True) as connection:
         topics = list(topic_entries(connection, require_collection(connection, collection)))
         if topic not in topics:
             raise UsageError(f"{collection} has no topic {topic!r}")
