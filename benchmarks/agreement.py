@@ -4,7 +4,6 @@
 topics that it was not fitted on. It and `support-nli` need the extra `models`, and take some minutes.
 """
 
-import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,7 +11,9 @@ from pathlib import Path
 
 from scipy.stats import pearsonr, spearmanr
 
-from benchmarks.metric_fit import faithfulness, judged
+from benchmarks.corpora import judged
+from benchmarks.harness import data_parser
+from benchmarks.metric_fit import faithfulness
 from benchmarks.workbench import Workbench, workbench
 
 # People judged the summaries whole.
@@ -92,8 +93,7 @@ def rows(bench: Workbench, data: Path, models: bool) -> Iterator[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds judged/")
+    parser = data_parser(__doc__)
     parser.add_argument("--no-models", action="store_true", help="leave out the entailment metrics")
     arguments = parser.parse_args()
     print("| Metric | Set | Figure | Agreement |\n|---|---|---|---|")

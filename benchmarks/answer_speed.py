@@ -1,109 +1,108 @@
-"""How long `summarize` takes, in a new process and in one that holds the pile, beside sentence-transformers.
+"""How long a question takes, by `summarize` and in `serve`, beside a release and sentence-transformers."""
 
-The peer does the usual search with the same two models: it embeds the same passages, keeps their vectors on
-disk, and reranks the 48 best. Times are on the clock with every core, or with --cpu, CPU time on one thread.
-"""
-
-import argparse
 import json
 import os
-import subprocess
 import sys
-import tempfile
 import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
-from benchmarks.harness import HEADER, Row
+from benchmarks.harness import Row, Target, seconds
+from benchmarks.setting import RELEASE, Setting
+from benchmarks.workbench import Timed, serving, timed, workbench
+from qfsdb.asking.splitting import split_documents
+from qfsdb.documents.files import read_documents
+from qfsdb.documents.values import Document
 
-QUESTIONS = [
-    "Why does a file keep growing?",
+# Any database's manual answers these.
+QUESTIONS = (
+    "Why does the write-ahead log keep growing?",
     "How do I make a safe backup?",
-    "What happens when a lock is held?",
-]
-PEER = """
-import json, sys, time, numpy
-from pathlib import Path
-from sentence_transformers import CrossEncoder, SentenceTransformer
-passages, vectors, questions = json.loads(Path(sys.argv[1]).read_text()), Path(sys.argv[1] + ".npy"), sys.argv[2:]
-encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-reranker = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2", device="cpu")
-if not vectors.exists():
-    numpy.save(vectors, encoder.encode(passages))
-def ask(question):
-    best = numpy.argsort(-numpy.load(vectors) @ encoder.encode(question))[:48]
-    reranker.predict([(question, passages[at]) for at in best])
-"""
-OURS = """
-import sys, time
-from qfsdb.asking.pile import Pile
-ask, questions = Pile(sys.argv[1], workers=int(sys.argv[2])).answer, sys.argv[3:]
-"""
-# The first question loads the models, and the others are timed.
-ASK = """
-ask(questions[0])
-start = time.{clock}()
-for question in questions[1:]:
-    ask(question)
-print((time.{clock}() - start) / max(len(questions) - 1, 1))
-"""
+    "What happens when another process holds a lock?",
+    "How do I get back the space of deleted rows?",
+    "When is a partial index useful?",
+    "When is a deferred foreign key checked?",
+    "Can a reader see changes that are not yet committed?",
+    "Is it safe to keep a database on a network file system?",
+    "What does a checkpoint do?",
+)
+QUESTIONS_A_CACHE = 3
+PEER = "sentence-transformers"
 
 
-def run(command: list, cpu: bool) -> tuple[float, float, str]:
-    """Seconds, peak megabytes and output."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, *map(str, command)], stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert not status, command
-    return (
-        usage.ru_utime + usage.ru_stime if cpu else time.perf_counter() - start,
-        usage.ru_maxrss / 1000,
-        output,
+class Medians(NamedTuple):
+    """Seconds for a question with an empty cache, and for one after it."""
+
+    first: float
+    further: float
+    megabytes: float
+
+
+def rows(setting: Setting) -> Iterator[Row]:
+    small, large = setting.piles
+    ours, released, grown = _in_turns(
+        [(setting.ours, small), (setting.released, small), (setting.ours, large)]
+    )
+    documents = read_documents([small])[0]
+    size, large_size = _words(documents), _words(read_documents([large])[0])
+    first = f"`summarize`, {size} of HTML, a first question"
+    yield Row(first, ours.first, RELEASE, released.first, Target(times=0.75), ours.megabytes)
+    yield Row("A second question", ours.further, RELEASE, released.further, Target(times=0.5))
+    yield Row(f"A first question over {large_size}", grown.first, size, ours.first, None, grown.megabytes)
+    target = Target(times=1.5, gigabytes=1)
+    yield Row(
+        f"A second question over {large_size}", grown.further, size, ours.further, target, grown.megabytes
+    )
+
+    with workbench(setting.ours) as bench:
+        with serving(bench, small) as fetch:
+            while "data-poll" in fetch("ask"):
+                time.sleep(0.1)
+            served = [seconds(partial(fetch, f"ask?{urlencode({'question': each})}")) for each in QUESTIONS]
+        peer_first, peer_second, peer_loaded = _peer(documents, bench.folder)
+    yield Row(
+        f"A first question over {size}", ours.first, f"{PEER}, same models", peer_first, Target(faster=3)
+    )
+    yield Row("A second question", ours.further, f"{PEER}, a new process", peer_second, Target(faster=2))
+    yield Row(
+        "A further question in `serve`", median(served[1:]), f"{PEER}, loaded", peer_loaded, Target(faster=2)
     )
 
 
-def print_rows(small: Path, large: Path | None, cpu: bool, scratch: Path) -> None:
-    os.environ |= {"QFSDB_HOME": str(scratch), "HF_HUB_DISABLE_TELEMETRY": "1"} | (
-        {"OMP_NUM_THREADS": "1"} if cpu else {}
-    )
-    workers, ask = 1 if cpu else os.cpu_count(), ASK.format(clock="process_time" if cpu else "perf_counter")
-
-    def ours(pile: Path) -> list[tuple[float, float, str]]:
-        return [
-            run(["-m", "qfsdb", "summarize", pile, "-q", each, "--workers", workers], cpu)
-            for each in QUESTIONS[:2]
-        ]
-
-    first, second = ours(small)
-    held = float(run(["-c", OURS + ask, small, workers, *QUESTIONS], cpu)[2])
-    if large:
-        for name, (seconds, megabytes, _), base in zip(("first", "second"), ours(large), (first, second)):
-            print(
-                Row(f"large pile, {name} question", seconds, "small pile", base[0], "", megabytes), flush=True
-            )
-
-    from qfsdb.asking.splitting import split_documents
-    from qfsdb.documents.files import read_documents
-
-    documents = [each.document for each in split_documents(read_documents([small])[0])]
-    (passages := scratch / "passages.json").write_text(
-        json.dumps([document.text(passage) for document in documents for passage in document.passages])
-    )
-    peer = "sentence-transformers"
-    for name, (seconds, megabytes, _), question in zip(("first", "second"), (first, second), QUESTIONS):
-        theirs = run(["-c", PEER + ask, passages, question], cpu)[0]
-        print(Row(f"{name} question", seconds, peer, theirs, "3x", megabytes), flush=True)
-    print(
-        Row("already loaded", held, peer, float(run(["-c", PEER + ask, passages, *QUESTIONS], cpu)[2]), "2x")
-    )
+def _in_turns(sides: Sequence[tuple[list[Any], Path]]) -> Iterator[Medians]:
+    """Each command asks its pile every question in a new process, and starts afresh after every few."""
+    asked: list[list[Timed]] = [[] for _ in sides]
+    for start, end in pairwise(range(0, len(QUESTIONS) + 1, QUESTIONS_A_CACHE)):
+        for own, (command, pile) in zip(asked, sides):
+            with workbench(command) as bench:
+                own += [bench("summarize", pile, "-q", each) for each in QUESTIONS[start:end]]
+    for own in asked:
+        first = median(each.seconds for each in own[::QUESTIONS_A_CACHE])
+        further = median(each.seconds for at, each in enumerate(own) if at % QUESTIONS_A_CACHE)
+        yield Medians(first, further, max(each.megabytes for each in own))
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("small", type=Path, help="a folder of about 64,000 words")
-    parser.add_argument("large", type=Path, nargs="?", help="one of about 1,000,000")
-    parser.add_argument("--cpu", action="store_true")
-    arguments = parser.parse_args()
-    print(HEADER)
-    with tempfile.TemporaryDirectory() as folder:
-        print_rows(arguments.small, arguments.large, arguments.cpu, Path(folder))
+def _words(documents: Sequence[Document]) -> str:
+    return f"{round(sum(len(each.text.split()) for each in documents), -3):,} words"
+
+
+def _peer(documents: Sequence[Document], folder: Path) -> tuple[float, float, float]:
+    """Seconds for its first question, for another in a new process, and the median for the others in that process.
+
+    It is given our passages, so it reads no HTML, and it asks the hub nothing.
+    """
+    split = [each.document for each in split_documents(documents)]
+    passages = [each.text(passage) for each in split for passage in each.passages]
+    for name, texts in (("download", passages[:1]), ("pile", passages)):
+        (folder / name).write_text(json.dumps(texts))
+    command, offline = [sys.executable, "-m", "benchmarks.peers"], os.environ | {"HF_HUB_OFFLINE": "1"}
+    timed([*command, folder / "download"])
+    first = timed([*command, folder / "pile", QUESTIONS[0]], offline)
+    second = timed([*command, folder / "pile", *QUESTIONS[1:]], offline)
+    loaded = list(map(float, second.printed.split()))[1:]
+    return first.seconds, second.seconds - sum(loaded), median(loaded)

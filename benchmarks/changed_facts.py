@@ -6,9 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from benchmarks.corpora import judged, topics_of
 from benchmarks.harness import data_folder
-from benchmarks.metric_fit import judged
-from benchmarks.rouge_texts import topics_of
 from qfsdb.metrics.backing import backing
 from qfsdb.metrics.sentence_index import SentenceIndex
 from qfsdb.metrics.statements import statement, statements

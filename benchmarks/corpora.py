@@ -1,11 +1,13 @@
-"""Inputs of the sizes that benchmarks need, made from SQuALITY's stories."""
+"""The benchmarks' data, and inputs of the sizes that they need, made from SQuALITY's stories."""
 
+import json
 import random
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from qfsdb.corpora.reading import read_corpora
@@ -18,10 +20,18 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”]?\s+(?=[\"“]?[A-Z])")
 _ENDINGS = ("ed", "ing", "ly", "s", "")
 
 
+def topics_of(path: Path) -> list[Topic]:
+    return [topic for corpus in read_corpora([path]) for topic in corpus.topics]
+
+
+def judged(data: Path, name: str) -> list[dict]:
+    return list(map(json.loads, (data / "judged" / f"{name}.jsonl").read_bytes().splitlines()))
+
+
 def stories(data: Path, *splits: str) -> list[Topic]:
     """Each story once, with its second question; the first only asks for the plot."""
-    corpora = read_corpora([data / "squality" / f"{split}.jsonl" for split in splits])
-    return [topic for corpus in corpora for topic in corpus.topics if topic.id.endswith("-2")]
+    paths = (data / "squality" / f"{split}.jsonl" for split in splits)
+    return [topic for path in paths for topic in topics_of(path) if topic.id.endswith("-2")]
 
 
 def retold(topics: Sequence[Topic], times: int) -> list[Topic]:
@@ -82,19 +92,16 @@ def as_duc(topics: Sequence[Topic], folder: Path) -> Path:
     return _written(folder, files | {"duc2007_topics.sgml": "\n".join(entries)})
 
 
-def as_text_files(topics: Sequence[Topic], count: int, folder: Path) -> Path:
-    """A file a story, until they hold `count` sentences."""
-    files: dict[str, str] = {}
-    for topic in topics:
-        kept = []
-        for paragraph in topic.documents[0].text.split("\n"):
-            if count > 0:
-                kept.append(paragraph)
-                count -= len(sentences(paragraph))
-        if kept:
-            files[f"{topic.id}.txt"] = "\n\n".join(kept)
-    assert count <= 0, "too few stories"
-    return _written(folder, files)
+def long_texts(paragraphs: Sequence[str], total: int, count: int) -> list[str]:
+    """`count` texts of about the same length, which hold the paragraphs' first `total` sentences."""
+    ends = list(accumulate(len(sentences(each)) for each in paragraphs))
+    assert total <= ends[-1], "too few stories"
+    cuts = [bisect_right(ends, total * part / count) for part in range(count + 1)]
+    return ["\n\n".join(paragraphs[start:end]) for start, end in pairwise(cuts)]
+
+
+def as_text_files(texts: Sequence[str], folder: Path) -> Path:
+    return _written(folder, {f"{number:05}.txt": text for number, text in enumerate(texts)})
 
 
 def sentences(paragraph: str) -> list[str]:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.corpora import topics_of
 from benchmarks.harness import data_folder
-from qfsdb.corpora.reading import read_corpora
 from qfsdb.corpora.values import Topic
 from qfsdb.features import FEATURE_GROUPS
 from qfsdb.text.parsed import DocumentSet, ParsedDocument, ParsedTopic
@@ -41,7 +41,7 @@ def constant_features(topics: Sequence[Topic]) -> set[str]:
 
 
 def print_constant(data: Path) -> None:
-    corpora = {name: next(iter(read_corpora([data / file]))).topics for name, file in FILES.items()}
+    corpora = {name: topics_of(data / file) for name, file in FILES.items()}
     samples = {name: list(topics[:TOPICS]) for name, topics in corpora.items()}
     by_source = {topic.documents[0].source: topic.documents[0] for topic in corpora["SQuALITY"]}
     samples["several magazines"] = [

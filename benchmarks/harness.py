@@ -1,55 +1,84 @@
-"""What every benchmark shares: a row of the table, timing, and the command line."""
+"""What every benchmark shares: a row of the speed table, its target, timing, and the command line."""
 
 import argparse
-import resource
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+
+HEADER = "| Work | qfsdb | Against | Ratio | Target | Met |\n|---|---:|---|---:|---|---|"
+
+
+@dataclass(frozen=True)
+class Target:
+    """At least `faster` times as fast, at most `times` the peer's time or `more` seconds more; under `gigabytes`."""
+
+    faster: float | None = None
+    times: float | None = None
+    more: float | None = None
+    gigabytes: float | None = None
 
 
 @dataclass(frozen=True)
 class Row:
-    """`ours` and `theirs` are seconds for the same work. `target` is in words, like `3x faster`."""
+    """`ours` and `theirs` are seconds. `megabytes` is the peak of our largest process."""
 
     work: str
     ours: float
-    peer: str = ""
-    theirs: float | None = None
-    target: str = ""
+    peer: str
+    theirs: float
+    target: Target | None = None
     megabytes: float | None = None
 
+    def checks(self) -> dict[str, bool]:
+        """Each part of the target in words, and whether it is met."""
+        target, checks = self.target or Target(), {}
+        if target.faster:
+            checks[f"{target.faster:g}x as fast"] = self.theirs / self.ours >= target.faster
+        if target.times:
+            checks[f"at most {target.times:g}x the time"] = self.ours / self.theirs <= target.times
+        if target.more:
+            checks[f"at most {target.more:g} s more"] = self.ours - self.theirs <= target.more
+        if target.gigabytes:
+            checks[f"under {target.gigabytes:g} GB"] = 0 < self.megabytes < 1000 * target.gigabytes
+        return checks
+
     def __str__(self) -> str:
-        against = f"{self.peer}: {self.theirs:.3g} s" if self.theirs else ""
-        ratio = f"{self.theirs / self.ours:.2f}x" if self.theirs else ""
-        memory = f"{self.megabytes:.0f} MB" if self.megabytes else ""
-        return f"| {self.work} | {self.ours:.3g} s | {against} | {ratio} | {self.target} | {memory} |"
+        checks = self.checks()
+        ours = duration(self.ours) + (f", {self.megabytes:,.0f} MB" if self.megabytes else "")
+        if self.target and self.target.faster:
+            ratio = f"{self.theirs / self.ours:.1f}x as fast"
+        else:
+            ratio = f"{self.ours / self.theirs:.2f}x the time"
+        met = "" if not checks else "yes" if all(checks.values()) else "**no**"
+        against = f"{self.peer}: {duration(self.theirs)}"
+        return f"| {self.work} | {ours} | {against} | {ratio} | {'; '.join(checks)} | {met} |"
 
 
-HEADER = "| Work | qfsdb | Against | Speed-up | Target | Peak memory |\n|---|---|---|---|---|---|"
+def duration(seconds: float) -> str:
+    if seconds < 0.1:
+        return f"{seconds * 1000:.1f} ms"
+    return f"{seconds:.{2 if seconds < 10 else 1 if seconds < 100 else 0}f} s"
+
+
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    started = clock()
+    work()
+    return clock() - started
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The best of several runs, in this process's CPU time. For work on one core."""
-    best = float("inf")
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        best = min(best, time.process_time() - start)
-    return best
+    return min(seconds(work, time.process_time) for _ in range(repeats))
+
+
+def data_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "data", type=Path, help="the folder that holds squality/, qmsum/, mediqa/ and judged/"
+    )
+    return parser
 
 
 def data_folder(description: str | None) -> Path:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder that holds squality/, qmsum/ and mediqa/")
-    return parser.parse_args().data
-
-
-def main(rows: Callable[[Path], Iterable[Row]]) -> None:
-    """A row that measured no memory gets the peak of this whole process, peer and all."""
-    data = data_folder(rows.__doc__)
-    print(HEADER)
-    for row in rows(data):
-        if row.megabytes is None:
-            row = replace(row, megabytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
-        print(row, flush=True)
+    return data_parser(description).parse_args().data

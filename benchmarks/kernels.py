@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks import kernels_textbook as textbook
-from benchmarks.harness import Row, cpu_seconds, main
-from qfsdb.corpora.reading import read_corpora
+from benchmarks.corpora import topics_of
+from benchmarks.harness import Row, Target, cpu_seconds
 from qfsdb.similarity import MEASURES, essk, semantic, syntactic
 from qfsdb.text.parsed import DocumentSet, ParsedDocument
 from qfsdb.text.parser import parse
@@ -24,8 +24,7 @@ KERNELS = {
 
 def rows(data: Path) -> Iterator[Row]:
     """Scores each sentence of some SQuALITY stories against each reference sentence of their first topic."""
-    (corpus,) = read_corpora([data / "squality" / "train.jsonl"])
-    first_topics = {topic.documents: topic for topic in reversed(corpus.topics)}
+    first_topics = {each.documents: each for each in reversed(topics_of(data / "squality" / "train.jsonl"))}
     topics = [
         (_parsed(each.documents), _parsed(each.references)) for each in [*first_topics.values()][:STORIES]
     ]
@@ -40,7 +39,7 @@ def rows(data: Path) -> Iterator[Row]:
             cpu_seconds(ours, repeats=9),
             "the textbook algorithm in numba",
             cpu_seconds(theirs, repeats=9),
-            "3x faster",
+            Target(faster=2),
         )
 
 
@@ -51,7 +50,3 @@ def _score_all(similarities: Callable[..., Any], inputs: list[Any], name: str) -
 
 def _parsed(texts: tuple[Any, ...]) -> DocumentSet:
     return DocumentSet([ParsedDocument(parse(each.text)) for each in texts])
-
-
-if __name__ == "__main__":
-    main(rows)

@@ -1,6 +1,5 @@
 """Fits `content` and `support` to people's marks, and gives their agreement when cross-validated by topic."""
 
-import json
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -9,6 +8,7 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.stats import spearmanr
 
+from benchmarks.corpora import judged
 from benchmarks.harness import data_folder
 from qfsdb.metrics.backing import Credits, backing
 from qfsdb.metrics.covering import Matches, UnitMatcher, Weights
@@ -23,10 +23,6 @@ RIDGE = 0.01
 START = Weights(0, 0, 0, 0, 0, 0, 0, 0.5, 0, 0.5, 0.5, 0.4, 0, 4, 0, 0.5, 0)
 # A statement that faithfully joins two sentences must stay backed, so `paired` goes no lower.
 CREDITS = [Credits(*each) for each in product((0.6, 0.8), (0, 0.2, 0.4), (0, 0.2))]
-
-
-def judged(data: Path, name: str) -> list[dict]:
-    return list(map(json.loads, (data / "judged" / f"{name}.jsonl").read_text().splitlines()))
 
 
 def fit_content(data: Path) -> None:

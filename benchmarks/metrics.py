@@ -8,13 +8,14 @@ import numpy as np
 import torch
 
 import qfsdb
-from benchmarks.harness import Row, cpu_seconds, main
-from benchmarks.rouge_texts import sentence_lines, topics_of
+from benchmarks.corpora import topics_of
+from benchmarks.harness import Row, Target, cpu_seconds
+from benchmarks.rouge_texts import sentence_lines
 from qfsdb.text.parsed import cut
 
 MODEL = "distilbert/distilbert-base-uncased"
 LAYER = 5
-TOPICS = 8
+TOPICS = 4
 SYSTEMS = 4
 WORDS = 250
 
@@ -30,7 +31,7 @@ def rows(data: Path) -> Iterator[Row]:
         [cut("\n".join(line.partition(" ")[2] for line in story[50 * system :]), WORDS) for story in stories]
         for system in range(SYSTEMS)
     ]
-    size = f"{SYSTEMS} systems on {TOPICS} topics, 4 references each"
+    size = f"{SYSTEMS} systems on {TOPICS} topics, 4 references each, one core"
     bertscore = {"bertscore": {"model": MODEL, "layer": LAYER}}
     qfsdb.score(
         warm_up.references[0].text,
@@ -60,7 +61,9 @@ def rows(data: Path) -> Iterator[Row]:
     peer = "bert-score with DistilBERT, a call a system"
     peer_seconds = cpu_seconds(package, 1)
     seconds = cpu_seconds(lambda: score({"content": {}, "support": {}}), 1)
-    yield Row(f"`content` and `support`, {size}, with parsing", seconds, peer, peer_seconds, "10x faster")
+    yield Row(
+        f"`content` and `support`, {size}, with parsing", seconds, peer, peer_seconds, Target(faster=10)
+    )
 
     seconds = cpu_seconds(lambda: score(bertscore), 1)
     values = [
@@ -68,8 +71,4 @@ def rows(data: Path) -> Iterator[Row]:
     ]
     gap = np.abs(np.array(values) - np.array(theirs).transpose(2, 0, 1)).max()
     assert gap < 0.002, gap
-    yield Row(f"`bertscore`, {size}; equal within {gap:.5f}", seconds, peer, peer_seconds, "2x faster")
-
-
-if __name__ == "__main__":
-    main(rows)
+    yield Row(f"`bertscore`, {size}; equal within {gap:.5f}", seconds, peer, peer_seconds, Target(faster=2))

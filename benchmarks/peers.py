@@ -1,14 +1,16 @@
-"""The peers that whole commands are timed against, each as a process of its own.
+"""Other packages' ways to summarize and to answer.
 
-python -m benchmarks.peers stock-parse PARAGRAPHS.json
-python -m benchmarks.peers lexrank FOLDER
+`python -m benchmarks.peers PASSAGES.json QUESTION...` runs `search`, so that it can be timed as a process of its own.
 """
 
 import json
 import re
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
+
+RERANKED = 48
 
 
 class _Words:
@@ -37,22 +39,26 @@ def lexrank_order(sentences: Sequence[str]) -> list[int]:
     return order
 
 
-def _stock_parse(paragraphs: Path) -> None:
-    import spacy
+def search(path: Path, questions: Sequence[str]) -> None:
+    """Prints each question's seconds under the usual search with sentence-transformers and our two models.
 
-    from qfsdb import resources
+    It embeds every passage, keeps the vectors on disk, and reranks the nearest.
+    """
+    import numpy as np
+    from sentence_transformers import CrossEncoder, SentenceTransformer
 
-    nlp = spacy.load(resources.spacy_model())
-    print(sum(map(len, nlp.pipe(json.loads(paragraphs.read_text())))))
-
-
-def _lexrank(folder: Path) -> None:
-    from benchmarks.corpora import sentences
-
-    paragraphs = (each for path in sorted(folder.iterdir()) for each in path.read_text().split("\n\n"))
-    found = [each for paragraph in paragraphs for each in sentences(paragraph)]
-    print("\n".join(found[index] for index in lexrank_order(found)[:12]))
+    encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    reranker = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2", device="cpu")
+    passages, kept = json.loads(path.read_text()), path.with_suffix(".npy")
+    if not kept.exists():
+        np.save(kept, encoder.encode(passages))
+    vectors = np.load(kept)
+    for question in questions:
+        started = time.perf_counter()
+        nearest = np.argsort(-vectors @ encoder.encode(question))[:RERANKED]
+        reranker.predict([(question, passages[at]) for at in nearest])
+        print(time.perf_counter() - started)
 
 
 if __name__ == "__main__":
-    {"stock-parse": _stock_parse, "lexrank": _lexrank}[sys.argv[1]](Path(sys.argv[2]))
+    search(Path(sys.argv[1]), sys.argv[2:])

@@ -4,14 +4,12 @@ The sample avoids what the rules were written on: for questions, the train split
 for edits, every third document.
 """
 
-import argparse
-import json
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from qfsdb.corpora.reading import read_corpora
-from qfsdb.corpora.values import Topic
+from benchmarks.corpora import judged, topics_of
+from benchmarks.harness import data_parser
 from qfsdb.summarizers.smoothing import smooth
 from qfsdb.text.parsed import DocumentSet, ParsedDocument, ParsedTopic
 from qfsdb.text.parser import parse
@@ -20,10 +18,6 @@ from qfsdb.text.reformulation import statements
 QUESTIONS = {"SQuALITY": 40, "QMSum": 40, "MEDIQA": 20}
 EDITS = 100
 CONTEXT_SENTENCES = {"pronoun": 3, "marker": 1}
-
-
-def topics_in(path: Path) -> list[Topic]:
-    return [topic for corpus in read_corpora([path]) for topic in corpus.topics]
 
 
 def reformulations(questions: Sequence[str]) -> Iterator[str]:
@@ -47,17 +41,17 @@ def edits_in_context(document: ParsedDocument, kind: str) -> Iterator[str]:
 
 
 def sample_statements(data: Path, generator: random.Random) -> list[str]:
-    mediqa = topics_in(data / "mediqa" / "validation.jsonl")
+    mediqa = topics_of(data / "mediqa" / "validation.jsonl")
     half = len(mediqa) // 2
     seen = [
-        *topics_in(data / "squality" / "train.jsonl"),
-        *topics_in(data / "qmsum" / "train"),
+        *topics_of(data / "squality" / "train.jsonl"),
+        *topics_of(data / "qmsum" / "train"),
         *mediqa[:half],
     ]
     seen_questions = {topic.question for topic in seen}
     fresh = {
-        "SQuALITY": topics_in(data / "squality" / "dev.jsonl"),
-        "QMSum": topics_in(data / "qmsum" / "val.jsonl"),
+        "SQuALITY": topics_of(data / "squality" / "dev.jsonl"),
+        "QMSum": topics_of(data / "qmsum" / "val.jsonl"),
         "MEDIQA": mediqa[half:],
     }
     questions = []
@@ -70,10 +64,7 @@ def sample_statements(data: Path, generator: random.Random) -> list[str]:
 
 def sample_edits(data: Path, news: Path, generator: random.Random) -> list[str]:
     """From news articles, one system's summaries of others, and MTRAG's passages."""
-    realsumm, mtrag = (
-        [json.loads(line) for line in (data / "judged" / name).read_bytes().splitlines()]
-        for name in ("realsumm.jsonl", "mtrag.jsonl")
-    )
+    realsumm, mtrag = judged(data, "realsumm"), judged(data, "mtrag")
     sources = [
         news.read_text(encoding="utf-8").splitlines(),
         [row["summary"] for row in realsumm if row["system"] == "abs-semsim"],
@@ -96,10 +87,7 @@ def print_sample(data: Path, news: Path | None, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "data", type=Path, help="the folder that holds squality/, qmsum/, mediqa/ and judged/"
-    )
+    parser = data_parser(__doc__)
     parser.add_argument(
         "--news", type=Path, help="sample edits: a news article a line, as in gensim's lee_background.cor"
     )

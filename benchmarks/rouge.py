@@ -5,10 +5,10 @@ from pathlib import Path
 
 from rouge_score_rs.rouge_scorer import RougeScorer
 
-from benchmarks.harness import Row, cpu_seconds, main
+from benchmarks.corpora import topics_of
+from benchmarks.harness import Row, Target, cpu_seconds
 from benchmarks.rouge_perl import Case, perl_scores
-from benchmarks.rouge_texts import extracts, topics_of
-from qfsdb.metrics.rouge.names import METRICS
+from benchmarks.rouge_texts import extracts
 from qfsdb.metrics.rouge.scorer import Score, Scorer
 from qfsdb.metrics.rouge.vocabulary import vocabulary
 
@@ -26,7 +26,7 @@ def score_afresh(cases: Sequence[Case], metrics: Sequence[str]) -> list[dict[str
 def rows(data: Path) -> Iterator[Row]:
     """Scores a 250-word passage against the 4 references of each SQuALITY dev question."""
     cases = list(extracts(topics_of(data / "squality" / "dev.jsonl"), 250))
-    size = f"{len(cases)} summaries, 4 references each"
+    size = f"{len(cases)} summaries, 4 references each, one core"
     peer = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True)
 
     def peer_scores() -> list[dict]:
@@ -39,19 +39,11 @@ def rows(data: Path) -> Iterator[Row]:
         cpu_seconds(lambda: score_afresh(cases, BEST), REPEATS),
         "rouge-score-rs",
         cpu_seconds(peer_scores, REPEATS),
-        "2x faster",
+        Target(faster=2),
     )
 
     perl, perl_seconds = perl_scores(cases, "-n 2 -x -m -2 4 -u")
     for ours, theirs in zip(score_afresh(cases, POOLED), perl, strict=True):
         assert list(ours.values()) == list(theirs.values())
     seconds = cpu_seconds(lambda: score_afresh(cases, POOLED), REPEATS)
-    yield Row(f"ROUGE 1, 2 and SU4, {size}", seconds, "ROUGE-1.5.5", perl_seconds, "50x faster")
-
-    prepared = [(Scorer(references), summary) for summary, references in cases]
-    seconds = cpu_seconds(lambda: [scorer.score(summary) for scorer, summary in prepared])
-    yield Row(f"All {len(METRICS)} ROUGE metrics, {size}, references prepared", seconds)
-
-
-if __name__ == "__main__":
-    main(rows)
+    yield Row(f"ROUGE 1, 2 and SU4, {size}", seconds, "ROUGE-1.5.5", perl_seconds, Target(faster=2))

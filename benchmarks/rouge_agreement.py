@@ -1,6 +1,5 @@
 """Checks every ROUGE measure against ROUGE-1.5.5 and rouge-score on real summaries. Exits 1 on a miss."""
 
-import argparse
 import re
 import sys
 from collections import defaultdict
@@ -10,8 +9,10 @@ from pathlib import Path
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 
+from benchmarks.corpora import topics_of
+from benchmarks.harness import data_folder
 from benchmarks.rouge_perl import Case, exception_lines, perl_scores
-from benchmarks.rouge_texts import extracts, topics_of
+from benchmarks.rouge_texts import extracts
 from qfsdb.metrics.rouge.names import METRICS, rouge_metric
 from qfsdb.metrics.rouge.scorer import Score, Scorer, cut
 from qfsdb.metrics.rouge.tokens import irregular_forms
@@ -65,9 +66,7 @@ def exceptions_agree() -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds squality/, qmsum/ and mediqa/")
-    cases = real_cases(parser.parse_args().data)
+    cases = real_cases(data_folder(__doc__))
     gaps = defaultdict(list)
     for case, perl, package in zip(cases, perl_values(cases), package_values(cases), strict=True):
         ours = Scorer(case.references, split_prose=False).score(case.summary)

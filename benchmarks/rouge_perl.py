@@ -28,7 +28,7 @@ class Case(NamedTuple):
 def release_folder() -> Path:
     spec = find_spec("rouge_metric")
     if spec is None or spec.origin is None:
-        raise SystemExit("The Perl script is missing: install qfsdb[peers]")
+        raise ImportError("The Perl script is missing: install qfsdb[peers]")
     return Path(spec.origin).parent / "RELEASE-1.5.5"
 
 

@@ -2,16 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.rouge_perl import Case
-from qfsdb.corpora.reading import read_corpora
 from qfsdb.corpora.values import Topic
 from qfsdb.metrics.rouge.scorer import cut
-
-
-def topics_of(path: Path) -> list[Topic]:
-    return [topic for corpus in read_corpora([path]) for topic in corpus.topics]
 
 
 def sentence_lines(text: str) -> str:

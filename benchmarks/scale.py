@@ -1,84 +1,122 @@
-"""How time, memory and storage grow. Takes about twenty minutes on two cores."""
+"""Ten times the sentences, files, systems or topics, beside the usual number."""
 
-import sys
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import add
 from pathlib import Path
 
-from benchmarks import corpora
-from benchmarks.commands import row
-from benchmarks.harness import Row, main
-from benchmarks.workbench import Timed, Workbench, workbench
-from qfsdb.corpora.values import Topic
+from benchmarks import corpora, lookups
+from benchmarks.harness import Row, Target
+from benchmarks.setting import TRAINING_TOPICS, Setting
+from benchmarks.workbench import Timed, workbench
 
-_ONE_TOPIC = (
-    "sentence_texts",
-    "sentence_tokens",
-    "pair_scores",
-    "sentence_labels",
-    "sentence_features",
-    "topic_results",
-    "summary_texts",
-)
-_STORED = """
-    select (select count(*) from documents) as documents, (select count(*) from sentences) as sentences,
-           sum(greatest(reltuples, 0))::bigint as rows, round(sum(pg_total_relation_size(oid)) / 1e6) as megabytes
-    from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace"""
-_TARGET = "at most 12x its time; 2 GB"
+GROWTH = Target(times=12, gigabytes=2)
+SENTENCES = 2_000
+FILES = 500
+MORE_SYSTEMS = 81
+_SYSTEMS = """
+[[systems]]
+summarizer = "random"
+parameters = {{ seed = {seeds} }}
+"""
+_SYSTEM_COUNT = "select count(distinct system) from results"
 
 
-def rows(data: Path) -> Iterator[Row]:
-    """Ten times the topics, and ten times the sentences in a topic."""
-    topics = corpora.stories(data, "train", "dev")
-    yield from _many_sentences(topics)
-    yield from _many_topics(topics)
+def grown(work: str, large: Timed, usual: str, small: Timed) -> Row:
+    return Row(work, large.seconds, usual, small.seconds, GROWTH, large.megabytes)
 
 
-def _many_sentences(topics: Sequence[Topic]) -> Iterator[Row]:
-    def default_on(sentences: int, questions: int) -> Timed:
-        with workbench() as bench:
-            bench("ingest", corpora.as_duc(topics[-10:], bench.folder / "training"))
-            files = corpora.as_text_files(corpora.retold(topics[:-10], 5), sentences, bench.folder / "files")
-            asked = bench.folder / "questions.txt"
-            asked.write_text("\n".join(list(dict.fromkeys(each.question for each in topics))[:questions]))
-            return bench("ingest", files, "--questions", asked) + bench("jobs", "run", "--train", "training")
+def sentence_rows(setting: Setting) -> Iterator[Row]:
+    """In 5 files and in 50. No text is in both sizes, and the models are fitted beforehand."""
+    count = SENTENCES // setting.shrink
+    parts = _two_sizes(setting, "sentences", corpora.long_texts(_unseen_paragraphs(setting), 11 * count, 55))
+    small, large = (_default_on(setting, folder) for folder in parts)
+    work = f"`ingest` and `jobs run`, one topic of {10 * count:,} sentences"
+    yield grown(work, large, f"{count:,} sentences", small)
 
-    yield row(
-        "one topic of 20,000 sentences", default_on(20_000, 1), _TARGET, "2,000", default_on(2_000, 1).seconds
+
+def file_rows(setting: Setting) -> Iterator[Row]:
+    """A file holds one paragraph, so that what each file costs is not hidden by its text."""
+    count = FILES // setting.shrink
+    parts = _two_sizes(setting, "files", _unseen_paragraphs(setting)[::-1][: 11 * count])
+    small, large = (_default_on(setting, folder) for folder in parts)
+    size = f"{10 * count:,} files of a paragraph"
+    yield grown(f"`ingest` and `jobs run`, one topic of {size}", large, f"{count:,} files", small)
+
+    def summarize(folder: Path) -> Timed:
+        with workbench(setting.ours) as bench:
+            return bench("summarize", folder, "-q", setting.stories[0].question)
+
+    small, large = map(summarize, parts)
+    yield grown(f"`summarize`, {size}", large, f"{count:,} files", small)
+
+
+def system_rows(setting: Setting) -> Iterator[Row]:
+    """Adds seeds of `random` to the default experiment's database, where only summaries and scores are left to do."""
+    bench, before = setting.usual.bench, setting.usual_lookups
+    usual = bench.query(_SYSTEM_COUNT)[0]["count"]
+
+    def run(name: str, seeds: range) -> Timed:
+        (path := bench.folder / f"{name}.toml").write_text(_SYSTEMS.format(seeds=list(seeds)))
+        return bench("jobs", "run", path)
+
+    few = MORE_SYSTEMS // 10
+    small = run("few", range(1000, 1000 + few))
+    bench("delete", "experiment", "few", "--yes")
+    large = run("many", range(1, 1 + MORE_SYSTEMS))
+    yield grown(
+        f"`jobs run`, {MORE_SYSTEMS} more systems on {len(setting.topics)} topics",
+        large,
+        f"{few} more",
+        small,
     )
-    yield row("30 questions over 100,000 sentences", default_on(100_000, 30), "2 GB")
+    size = f"{usual + MORE_SYSTEMS} systems"
+    yield from _lookup_rows(size, lookups.measure(bench), f"{usual} systems", before)
 
 
-def _many_topics(topics: Sequence[Topic]) -> Iterator[Row]:
-    with workbench() as usual, workbench() as large:
-        before, after = _default(usual, topics), _default(large, corpora.retold(topics, 10))
-        yield row("750 topics", after, _TARGET, "75 topics", before.seconds)
-        yield row("`jobs run` with nothing to do, 750 topics", large("jobs", "run"))
-        yield row("`results`, 750 topics", large.best_of_three("results"))
-        yield row("`compare`, 750 topics", large("compare"))
-        yield row(
-            "the slowest view for one of 750 topics",
-            _one_topic(large),
-            "no slower",
-            "one of 75",
-            _one_topic(usual).seconds,
-        )
+def topic_rows(setting: Setting) -> Iterator[Row]:
+    usual, before = setting.usual, setting.usual_lookups
+    topics = corpora.retold(setting.topics, 10)
+    large = setting.default_run(setting.ours, topics)
+    size, usual_size = f"{len(topics)} topics", f"{len(setting.topics)} topics"
+    work = f"`ingest` and `jobs run`, {size}, {large.documents:,} documents"
+    yield grown(work, large.taken, usual_size, usual.taken)
+    after = lookups.measure(large.bench)
+    yield from _lookup_rows(size, after, usual_size, before)
+    page = max(after.pages, key=after.pages.__getitem__)
+    work = f"The slowest page of `serve` ({page}), {size}"
+    yield Row(work, after.pages[page], "`qfsdb results`", after.results, Target(times=1))
 
 
-def _default(bench: Workbench, topics: Sequence[Topic]) -> Timed:
-    taken = bench("ingest", corpora.as_duc(topics, bench.folder / "tree"), "--name", "duc2007") + bench(
-        "jobs", "run"
-    )
-    print(f"stored after {len(topics)} topics: {bench.query(_STORED)[0]}", file=sys.stderr)
-    return taken
+def _lookup_rows(size: str, after: lookups.Times, usual: str, before: lookups.Times) -> Iterator[Row]:
+    """Sums, as the single times are too short to compare. The log has each."""
+    large, small = (reduce(add, each.commands.values()) for each in (after, before))
+    slowest = max(after.commands, key=lambda name: after.commands[name].seconds)
+    work = f"{len(after.commands)} commands that read results (the slowest is `{slowest}`), {size}"
+    yield grown(work, large, usual, small)
+    for work, many, few in (
+        (f"One topic from each of {len(after.views)} views, in Python", after.views, before.views),
+        (f"{len(after.pages)} pages of `serve`", after.pages, before.pages),
+    ):
+        yield Row(f"{work}, {size}", sum(many.values()), usual, sum(few.values()), Target(times=GROWTH.times))
 
 
-def _one_topic(bench: Workbench) -> Timed:
-    queries = (
-        f"select count(*) from {view} where collection = 'duc2007' and topic = 'D0742A'"
-        for view in _ONE_TOPIC
-    )
-    return max((bench.best_of_three("sql", query) for query in queries), key=lambda each: each.seconds)
+def _unseen_paragraphs(setting: Setting) -> list[str]:
+    topics = corpora.retold(setting.stories[:-TRAINING_TOPICS], 2)
+    return list(dict.fromkeys(each for topic in topics for each in topic.documents[0].text.split("\n")))
 
 
-if __name__ == "__main__":
-    main(rows)
+def _two_sizes(setting: Setting, name: str, texts: Sequence[str]) -> list[Path]:
+    """A folder with every eleventh text, and one with the others."""
+    shares = {"few": texts[::11], "many": [text for at, text in enumerate(texts) if at % 11]}
+    return [
+        corpora.as_text_files(share, setting.trained.folder / f"{size}-{name}")
+        for size, share in shares.items()
+    ]
+
+
+def _default_on(setting: Setting, folder: Path) -> Timed:
+    bench = setting.trained
+    (asked := bench.folder / "questions.txt").write_text(setting.stories[0].question)
+    ingest = bench("ingest", folder, "--questions", asked)
+    return ingest + bench("jobs", "run", "--train", "training", "--test", folder.name)

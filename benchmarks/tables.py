@@ -2,26 +2,27 @@
 
 import random
 from collections.abc import Iterator
-from pathlib import Path
 
 import pyarrow as pa
 from pyarrow import parquet
 
-from benchmarks import corpora
-from benchmarks.harness import Row, main
+from benchmarks.harness import Row
+from benchmarks.scale import grown
+from benchmarks.setting import Setting
 from benchmarks.workbench import Timed, workbench
 
+TOPICS = 2_000
 _SCHEMA = pa.schema(
     {"query": pa.string(), "context": pa.list_(pa.string()), "answer": pa.string(), "domain": pa.string()}
 )
 
 
-def rows(data: Path) -> Iterator[Row]:
+def rows(setting: Setting) -> Iterator[Row]:
     """Topics of three 250-word documents and a 50-word reference, with no two alike: 4.4 kB of text each."""
-    words = [word for topic in corpora.stories(data, "dev") for word in topic.documents[0].text.split()]
-    small, large = _ingested(words, 10_000), _ingested(words, 100_000)
-    target = "at most 12x its time; 1 GB"
-    yield Row("`ingest`, 100,000 topics", large.seconds, "10,000", small.seconds, target, large.megabytes)
+    words = [word for topic in setting.stories for word in topic.documents[0].text.split()]
+    count = TOPICS // setting.shrink
+    small, large = _ingested(words, count), _ingested(words, 10 * count)
+    yield grown(f"`ingest`, {10 * count:,} topics from Parquet", large, f"{count:,} topics", small)
 
 
 def _ingested(words: list[str], topics: int) -> Timed:
@@ -40,7 +41,3 @@ def _ingested(words: list[str], topics: int) -> Timed:
         parquet.write_table(pa.Table.from_pylist(list(map(topic, range(topics))), _SCHEMA), path)
         bench("sql", "select 1")
         return bench("ingest", path)
-
-
-if __name__ == "__main__":
-    main(rows)

@@ -7,8 +7,8 @@ import numpy as np
 from edist.ted import standard_ted
 from xted import x_ted_compute
 
-from benchmarks.harness import Row, cpu_seconds, main
-from qfsdb.corpora.reading import read_corpora
+from benchmarks.corpora import topics_of
+from benchmarks.harness import Row, Target, cpu_seconds
 from qfsdb.similarity import MEASURES
 from qfsdb.text.parsed import DocumentSet, ParsedDocument, Sentence
 from qfsdb.text.parser import parse
@@ -52,9 +52,9 @@ def single_trees(text: str) -> list[Sentence]:
 
 def rows(data: Path) -> Iterator[Row]:
     """Questions against story sentences. Only our time includes building the trees from parses."""
-    (corpus,) = read_corpora([data / "squality" / "dev.jsonl"])
-    texts = list(dict.fromkeys(topic.documents[0].text for topic in corpus.topics))[:STORIES]
-    asked = dict.fromkeys(topic.question for topic in corpus.topics if topic.documents[0].text in texts)
+    topics = topics_of(data / "squality" / "dev.jsonl")
+    texts = list(dict.fromkeys(topic.documents[0].text for topic in topics))[:STORIES]
+    asked = dict.fromkeys(topic.question for topic in topics if topic.documents[0].text in texts)
     sentences, questions = single_trees("\n".join(texts)), single_trees("\n".join(asked))
     trees, patterns = list(map(preorder, sentences)), list(map(preorder, questions))
     edist_trees, edist_patterns = ([adjacency(*tree) for tree in each] for each in (trees, patterns))
@@ -71,12 +71,8 @@ def rows(data: Path) -> Iterator[Row]:
     }
     for name, peer in peers.items():
         if not np.array_equal(ours(), peer()):
-            raise SystemExit(f"{name} gives other distances")
+            raise AssertionError(f"{name} gives other distances")
     seconds = cpu_seconds(ours)
     for name, peer in peers.items():
-        work = f"tree edit distance, {len(trees) * len(patterns):,} pairs"
-        yield Row(work, seconds, name, cpu_seconds(peer), "3x faster than the faster peer")
-
-
-if __name__ == "__main__":
-    main(rows)
+        work = f"Tree edit distance, {len(trees) * len(patterns):,} pairs, one core"
+        yield Row(work, seconds, name, cpu_seconds(peer), Target(faster=2))

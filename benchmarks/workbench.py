@@ -7,11 +7,12 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
@@ -45,6 +46,10 @@ def timed(command: list[Any], environment: dict[str, str] | None = None) -> Time
     threading.Thread(target=watch).start()
     try:
         printed, messages = process.communicate()
+    except BaseException:  # out of time, or interrupted
+        process.terminate()
+        process.communicate()
+        raise
     finally:
         finished.set()
     seconds = time.perf_counter() - started
@@ -64,9 +69,6 @@ class Workbench:
     def __call__(self, *arguments: Any) -> Timed:
         return timed([*self.command, *arguments], self.environment)
 
-    def best_of_three(self, *arguments: Any) -> Timed:
-        return min((self(*arguments) for _ in range(3)), key=lambda each: each.seconds)
-
     def query(self, query: str) -> list[dict[str, Any]]:
         return json.loads(self("sql", query, "--format", "json").printed)
 
@@ -80,3 +82,15 @@ def workbench(command: list[Any] = QFSDB) -> Iterator[Workbench]:
             yield bench
         finally:
             bench("db", "stop")
+
+
+@contextmanager
+def serving(bench: Workbench, *paths: Path) -> Iterator[Callable[[str], str]]:
+    """Runs `serve`, and gives a function that fetches a page."""
+    command = [*bench.command, "serve", *paths]
+    with subprocess.Popen(command, env=bench.environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url, opener = process.stdout.readline().strip(), build_opener(ProxyHandler({}))
+            yield lambda page: opener.open(url + page).read().decode()
+        finally:
+            process.terminate()

@@ -1,0 +1,77 @@
+"""How long it takes to look at a stored experiment: by each command, view and page."""
+
+import logging
+import sys
+from functools import partial
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.harness import duration, seconds
+from benchmarks.workbench import Timed, Workbench, serving, timed
+
+COLLECTION = "duc2007"
+_TOPIC = "D0703A"
+_COMMANDS = {
+    "jobs run": (),
+    "jobs status": (),
+    "results": (),
+    "compare": (),
+    "diff": ("coverage", "lead"),
+    "explain": ("essk+svm", _TOPIC),
+    "report": ("-o", "report.html"),
+    "export bundle": ("-o", "bundle.zip"),
+}
+_RATING = f"rating?collection={COLLECTION}&rater=Ann&system=lead&system=coverage&at=5"
+_PAGES = {
+    "results": "results",
+    "results by content": "results?metric=content:recall&page=2",
+    "topic": f"topic?collection={COLLECTION}&topic={_TOPIC}",
+    "rate": "rate",
+    "rating": _RATING,
+    "rating units": f"{_RATING}&criteria=units",
+    "jobs": "jobs",
+    "ask": "ask",
+}
+# Prints each view that has topics, and the seconds to read one topic's rows of it.
+_VIEWS = """
+import sys, qfsdb
+from benchmarks.harness import seconds
+views = qfsdb.query('''
+    select table_name from information_schema.columns join information_schema.views using (table_schema, table_name)
+    where table_schema = 'public' and column_name in ('collection', 'topic') group by 1 having count(*) = 2''')
+for (view,) in views.rows:
+    query = f"select count(v) from {view} v where collection = %s and topic = %s"
+    print(view, seconds(lambda: qfsdb.query(query, sys.argv[1:])))
+"""
+
+_log = logging.getLogger(__name__)
+
+
+class Times(NamedTuple):
+    """`results` is that command's time between the visits to the pages. All but `commands` are seconds."""
+
+    commands: dict[str, Timed]
+    views: dict[str, float]
+    pages: dict[str, float]
+    results: float
+
+
+def measure(bench: Workbench) -> Times:
+    """A page's time is the median of three visits, the first included."""
+    commands = {}
+    for name, arguments in _COMMANDS.items():
+        if "-o" in arguments:
+            arguments = ("-o", bench.folder / arguments[1])
+        commands[name] = bench(*name.split(), *arguments)
+    printed = timed([sys.executable, "-c", _VIEWS, COLLECTION, _TOPIC], bench.environment).printed
+    views = {view: float(taken) for view, taken in map(str.split, printed.splitlines())}
+    with serving(bench) as fetch:
+        rounds = [
+            [bench("results").seconds, *(seconds(partial(fetch, page)) for page in _PAGES.values())]
+            for _ in range(3)
+        ]
+    results, *visits = map(median, zip(*rounds))
+    pages = dict(zip(_PAGES, visits))
+    for kind in ({name: each.seconds for name, each in commands.items()}, views, pages):
+        _log.info("%s", ", ".join(f"{name} {duration(taken)}" for name, taken in kind.items()))
+    return Times(commands, views, pages, results)
