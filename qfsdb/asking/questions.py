@@ -10,7 +10,7 @@ from qfsdb.base.arguments import Paths, as_strings, check_word_limit
 from qfsdb.base.errors import UsageError
 from qfsdb.base.progress import progress
 from qfsdb.documents.cleaning import one_line
-from qfsdb.documents.files import read_questions
+from qfsdb.documents.questions import read_questions
 
 __all__ = ["Answer", "summarize", "summarize_many"]
 

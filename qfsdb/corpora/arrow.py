@@ -8,7 +8,7 @@ from qfsdb.base.messages import listed
 from qfsdb.corpora.records import Record
 from qfsdb.documents import limits
 from qfsdb.documents.cleaning import one_line
-from qfsdb.documents.sources import File
+from qfsdb.documents.file import File
 
 PARQUET_MARK, ARROW_FILE_MARK, ARROW_STREAM_MARK = b"PAR1", b"ARROW1", b"\xff\xff\xff\xff"
 

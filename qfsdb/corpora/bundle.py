@@ -12,17 +12,15 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from qfsdb.base.arguments import MAX_WORDS
 from qfsdb.base.errors import InputError
-from qfsdb.documents import limits
+from qfsdb.corpora.records import NAME_BYTES
+from qfsdb.documents.file import single_file
 
 LAYOUT = 2
 
-# So that a key of several names fits an index.
-_NAME_BYTES = 500
-
 
 def _short(name: str) -> str:
-    if len(name.encode()) > _NAME_BYTES:
-        raise ValueError(f"a name may have {_NAME_BYTES} bytes at most")
+    if len(name.encode()) > NAME_BYTES:
+        raise ValueError(f"a name may have {NAME_BYTES} bytes at most")
     return name
 
 
@@ -149,12 +147,7 @@ class Bundle(_Part):
 
 
 def read_bundle(path: Path) -> Bundle:
-    with path.open("rb") as file:
-        if (
-            path.stat().st_size > limits.FILE_BYTES
-            or len(content := file.read(limits.FILE_BYTES + 1)) > limits.FILE_BYTES
-        ):
-            raise InputError(f"{path}: a bundle may have {limits.FILE_BYTES // limits.MEGABYTE} MB at most")
+    content = single_file(path).data()
     try:
         # A shell may have saved it as UTF-16, or with a byte order mark.
         return Bundle.model_validate_json(content.decode(json.detect_encoding(content)))

@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qfsdb.base.arguments import as_strings
 from qfsdb.base.errors import InputError, UsageError
 from qfsdb.base.messages import listed
-from qfsdb.corpora.records import Record, as_metadata
+from qfsdb.corpora.records import Record, as_metadata, name_key
+from qfsdb.corpora.tables import Table
 from qfsdb.documents.cleaning import one_line, quoted
-
-if TYPE_CHECKING:
-    from qfsdb.corpora.tables import Table
 
 Columns = Mapping[str, str | Sequence[str]]
 """A field's column or columns. An empty string says that the table does not have the field."""
 
-_NOT_NAME = re.compile(r"\(.*|[\W_]")
 _COLUMNS_SHOWN = 30
 
 
@@ -40,11 +37,6 @@ def parse_map(pairs: Iterable[str]) -> dict[str, list[str]]:
             raise UsageError(f"--map takes FIELD=COLUMN, such as question=query, not {quoted(pair)}")
         columns.setdefault(field.strip(), []).append(column.strip())
     return columns
-
-
-def name_key(column: str) -> str:
-    """`Topic ID`, `topic_id` and `topicId (DUC)` are one name."""
-    return _NOT_NAME.sub("", one_line(column[:200]).casefold())
 
 
 def expected_names(fields: Sequence[Field], columns: Columns | None) -> set[str]:
@@ -73,7 +65,7 @@ class Layout:
     """The columns of one table, by field. Raises an error that gives the `--map` to type if it is in doubt."""
 
     def __init__(
-        self, table: "Table", fields: Sequence[Field], columns: Columns | None, ignored: Iterable[str] = ()
+        self, table: Table, fields: Sequence[Field], columns: Columns | None, ignored: Iterable[str] = ()
     ) -> None:
         self.table = table
         self.given = self._checked(fields, columns or {})

@@ -8,12 +8,11 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from qfsdb.base.errors import InputError
-from qfsdb.corpora.columns import name_key
 from qfsdb.corpora.pieces import text_pieces
-from qfsdb.corpora.records import Record
+from qfsdb.corpora.records import Record, name_key
 from qfsdb.documents import limits
 from qfsdb.documents.cleaning import one_line
-from qfsdb.documents.sources import File
+from qfsdb.documents.file import File
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50

@@ -13,8 +13,8 @@ from qfsdb.corpora.nist import SUMMARY_NAME, TOPIC_ID, in_rouge_folder, is_perso
 from qfsdb.corpora.values import Reference, Topic
 from qfsdb.documents import limits
 from qfsdb.documents.cleaning import clean, quoted, tidy_lines
+from qfsdb.documents.file import File
 from qfsdb.documents.newswire import parse_article, plain
-from qfsdb.documents.sources import File
 from qfsdb.documents.values import Document
 
 _Part = TypeVar("_Part", Document, Reference)
@@ -173,7 +173,9 @@ def _add_topic(
 ) -> None:
     documents: dict[str, tuple[Document, File]] = {}
     for file in articles:
-        if document := parse_article(clean(file.text(limits.TEXT_BYTES)), file):
+        with limits.naming(file.where):
+            document = parse_article(clean(file.text(limits.TEXT_BYTES)), file.name)
+        if document:
             _keep_once(documents, document.id, document, file)
         else:
             corpus.skipped.append(f"{file.where}: not an article: it has no <DOC>")

@@ -9,18 +9,21 @@ from qfsdb.base.errors import InputError
 from qfsdb.base.messages import listed
 from qfsdb.corpora.building import CorpusBuilder
 from qfsdb.corpora.values import Reference, Topic
+from qfsdb.documents.archives import ARCHIVE_ENDING
 from qfsdb.documents.cleaning import one_line, tidy_lines
+from qfsdb.documents.file import File
 from qfsdb.documents.files import (
-    TEXT_ENDINGS,
+    DOCUMENTS,
+    QUESTION,
+    REFERENCES,
     plain_text,
     read_document,
     read_documents,
     read_named,
-    read_questions,
 )
-from qfsdb.documents.sources import ARCHIVE_ENDING, File
+from qfsdb.documents.questions import read_questions
 
-_QUESTION, _DOCUMENTS, _REFERENCES = "question.txt", "documents", "references"
+_TEXT_ENDINGS = ("", ".txt", ".text", ".rst")
 
 
 @dataclass
@@ -37,23 +40,21 @@ class TopicFolder:
 
 def find_topics(files: list[File]) -> list[TopicFolder]:
     """The folders with a question.txt, and those beside them that have documents but lack one."""
-    roots = {file.parts[:-1] for file in files if file.name.lower() == _QUESTION}
+    roots = {file.parts[:-1] for file in files if file.name.lower() == QUESTION}
     parents = {root[:-1] for root in roots if root}
     topics: dict[tuple[str, ...], TopicFolder] = {}
     for file in files if roots else ():
         for depth in range(1, len(file.parts)):
             root, (first, *rest) = file.parts[:depth], file.parts[depth:]
             first = first.lower()
-            if root not in roots and not (
-                root[:-1] in parents and first in (_DOCUMENTS, _REFERENCES) and rest
-            ):
+            if root not in roots and not (root[:-1] in parents and first in (DOCUMENTS, REFERENCES) and rest):
                 continue
             where = file.where.rsplit("/", len(rest) + 1)[0]
             topic = topics.setdefault(root, TopicFolder(ARCHIVE_ENDING.sub("", root[-1]), where))
-            if first == _QUESTION and not rest:
+            if first == QUESTION and not rest:
                 topic.question = file
-            elif first in (_DOCUMENTS, _REFERENCES) and rest:
-                (topic.documents if first == _DOCUMENTS else topic.references)["/".join(rest)] = file
+            elif first in (DOCUMENTS, REFERENCES) and rest:
+                (topic.documents if first == DOCUMENTS else topic.references)["/".join(rest)] = file
             else:
                 topic.others.append(file)
             break
@@ -65,15 +66,15 @@ def read_topics(name: str, where: str, folders: list[TopicFolder]) -> CorpusBuil
     references_at = {_real(file) for folder in folders for file in folder.references.values()}
     for folder in folders:
         if folder.question is None:
-            raise InputError(f"{folder.where}: has no {_QUESTION}")
+            raise InputError(f"{folder.where}: has no {QUESTION}")
         if not (question := one_line(plain_text(folder.question))):
             raise InputError(f"{folder.question.where}: is empty; write the topic's question in it")
         if not folder.documents:
-            raise InputError(f"{folder.where}: the topic has no documents in {folder.where}/{_DOCUMENTS}")
+            raise InputError(f"{folder.where}: the topic has no documents in {folder.where}/{DOCUMENTS}")
         readable = _without_references(folder.documents, references_at, corpus.skipped)
         documents, skipped = read_named(readable)
         corpus.skipped += skipped
-        corpus.skipped += [f"{file.where}: not in {_DOCUMENTS}/ or {_REFERENCES}/" for file in folder.others]
+        corpus.skipped += [f"{file.where}: not in {DOCUMENTS}/ or {REFERENCES}/" for file in folder.others]
         references = tuple(_references(folder.references, corpus.skipped))
         corpus.add(Topic(folder.name, question, tuple(documents), references), folder.where)
     return corpus
@@ -99,7 +100,7 @@ def _references(files: dict[str, File], skipped: list[str]) -> Iterator[Referenc
     stems = Counter(file.stem for file in files.values())
     for path, file in files.items():
         try:
-            is_text = file.ending in TEXT_ENDINGS
+            is_text = file.ending in _TEXT_ENDINGS
             text = tidy_lines(plain_text(file)) if is_text else read_document(file, path, skipped).text
         except InputError as error:
             skipped.append(str(error))

@@ -10,7 +10,7 @@ from qfsdb.corpora.pieces import text_pieces
 from qfsdb.corpora.records import Record, as_record, check_depth
 from qfsdb.documents import limits
 from qfsdb.documents.cleaning import quoted
-from qfsdb.documents.sources import File
+from qfsdb.documents.file import File
 
 # Comments, the fence that a chat model puts round its output, and the byte-order marks of joined files.
 _BETWEEN_VALUES = re.compile(r"(?:[\s\x00\x1a\ufeff]+|(?:#|//|```).*)*+")

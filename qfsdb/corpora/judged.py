@@ -12,7 +12,8 @@ from qfsdb.corpora import tables, topic_records
 from qfsdb.corpora.columns import Columns, Field, Layout, candidates, expected_names
 from qfsdb.corpora.records import Record, short_name
 from qfsdb.documents.cleaning import one_line, quoted
-from qfsdb.documents.sources import File, Sources
+from qfsdb.documents.file import File
+from qfsdb.documents.sources import Sources
 
 Questions = Mapping[str, str]
 """The question of each topic of a collection, by its id."""

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from qfsdb.base.errors import InputError
 from qfsdb.base.messages import listed
 from qfsdb.documents.cleaning import one_line
-from qfsdb.documents.sources import File
+from qfsdb.documents.file import File
 
 TOPIC_ID = re.compile(r"(D[0-9]{3,4})[A-Z]?", re.IGNORECASE)
 # An author that is one letter is a person. The update task's topics (D0703-A) are left out.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from qfsdb.base.errors import InputError
 from qfsdb.documents import limits
 from qfsdb.documents.decoding import decode
-from qfsdb.documents.sources import File
+from qfsdb.documents.file import File
 
 PIECE_BYTES = 8 * limits.MEGABYTE
 

@@ -20,7 +20,8 @@ from qfsdb.corpora.records import short_name
 from qfsdb.corpora.values import Contributor, Match, PeerAnnotation, Pyramid, Scu
 from qfsdb.documents import limits
 from qfsdb.documents.cleaning import clean, one_line, quoted, tidy_lines
-from qfsdb.documents.sources import File, Sources
+from qfsdb.documents.file import File
+from qfsdb.documents.sources import Sources
 
 _NIST_PYRAMID = re.compile(r"(D[0-9]{3,4}[A-Z]?(?:-[A-C](?![A-Z]))?)(?:[-._].*)?", re.IGNORECASE)
 _NIST_PEER = re.compile(

@@ -17,7 +17,8 @@ from qfsdb.corpora.nist import TOPIC_ID
 from qfsdb.corpora.records import parse_number, short_name
 from qfsdb.corpora.values import Rating
 from qfsdb.documents.cleaning import clean, quoted
-from qfsdb.documents.sources import File, Sources
+from qfsdb.documents.file import File
+from qfsdb.documents.sources import Sources
 
 LINGUISTIC_QUESTIONS = ("grammaticality", "non-redundancy", "referential-clarity", "focus", "structure")
 _CRITERION = Field("criterion", "criteria aspect dimension")

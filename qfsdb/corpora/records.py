@@ -17,6 +17,7 @@ from qfsdb.documents.cleaning import clean, one_line, quoted
 # Postgres indexes at most 2,704 bytes, and a key holds up to five names.
 NAME_BYTES = 500
 
+_NOT_NAME = re.compile(r"\(.*|[\W_]")
 _NUMBER = re.compile(r"[-+]?([0-9]{1,15}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,3})?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _PLAIN_DIGITS = str.maketrans("−．０１２３４５６７８９", "-.0123456789")
@@ -134,6 +135,11 @@ def as_record(value: Any, where: str, number: int = 1) -> Record:
     if not isinstance(value, dict):
         raise InputError(f"{where}: must be a JSON object, in braces")
     return Record(value, where, number)
+
+
+def name_key(column: str) -> str:
+    """`Topic ID`, `topic_id` and `topicId (DUC)` are one name."""
+    return _NOT_NAME.sub("", one_line(column[:200]).casefold())
 
 
 def short_name(name: str, kind: str, where: str) -> str:

@@ -9,8 +9,9 @@ from qfsdb.corpora.building import CorpusBuilder
 from qfsdb.corpora.records import Record
 from qfsdb.corpora.tables import Table
 from qfsdb.corpora.values import Reference, Topic
-from qfsdb.documents.cleaning import tidy_lines
-from qfsdb.documents.files import html_document
+from qfsdb.documents import limits
+from qfsdb.documents.cleaning import clean, tidy_lines
+from qfsdb.documents.outline import Outline
 from qfsdb.documents.paragraphs import BLANK_LINE, blocks
 from qfsdb.documents.values import Document
 from qfsdb.text.blocks import Block
@@ -40,8 +41,8 @@ def _story(record: Record) -> Document:
     name, raw = record.child("metadata").line("passage_id"), record.text("document")
     markup = _OPENING_MARKUP.match(raw)
     if markup and _CLOSING_TAG.search(raw):
-        raw = html_document(raw, record.where).text
-        paragraphs = raw.split("\n")
+        paragraphs = _from_html(raw, record.where)
+        raw = "\n".join(paragraphs)
     elif markup:  # version 1 keeps the page's declaration, and has no blank line between paragraphs
         raw = raw[markup.end() :]
         paragraphs = blocks(raw) if len(BLANK_LINE.findall(raw)) > raw.count("\n") / 50 else _unwrapped(raw)
@@ -51,6 +52,15 @@ def _story(record: Record) -> Document:
     magazine = _MAGAZINE.search(" ".join(front))
     source = magazine[1] if magazine else ""
     return Document(name, "\n".join(paragraphs), _title(front), source, blocks=_chapters(paragraphs))
+
+
+def _from_html(html: str, where: str) -> list[str]:
+    from qfsdb.documents.html.tree import read_html
+
+    outline = Outline()
+    with limits.naming(where):
+        read_html(clean(html), outline)
+    return outline.texts
 
 
 def _unwrapped(text: str) -> list[str]:

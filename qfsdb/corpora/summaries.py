@@ -14,7 +14,8 @@ from qfsdb.corpora.records import Record, as_metadata, short_name
 from qfsdb.corpora.values import ImportedSummary
 from qfsdb.documents import limits
 from qfsdb.documents.cleaning import lacks_latin, one_line, script_notes, tidy_lines
-from qfsdb.documents.sources import File, Sources
+from qfsdb.documents.file import File
+from qfsdb.documents.sources import Sources
 
 _Line = tuple[str, tuple[str, ...]]
 

@@ -16,7 +16,7 @@ from qfsdb.corpora.delimited import delimited_records
 from qfsdb.corpora.json_values import json_records, starts_like_json
 from qfsdb.corpora.records import Record
 from qfsdb.documents.cleaning import one_line
-from qfsdb.documents.sources import File
+from qfsdb.documents.file import File
 
 Source = Any
 """A path, several paths, a data frame, a data set, an Arrow table, a dict of columns, or dicts."""

@@ -5,10 +5,10 @@ import subprocess
 
 from qfsdb.documents import limits
 from qfsdb.documents.cleaning import one_line
+from qfsdb.documents.html.tree import read_tree
+from qfsdb.documents.html.visible import HEADINGS, Element, parse, remove_unseen
 from qfsdb.documents.limits import Refusal
 from qfsdb.documents.outline import Outline
-from qfsdb.documents.tree import read_tree
-from qfsdb.documents.visible import HEADINGS, Element, parse, remove_unseen
 from qfsdb.resources.pandoc import pandoc_program
 
 _OUT_OF_MEMORY = 251

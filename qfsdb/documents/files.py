@@ -1,6 +1,5 @@
-"""Users' own documents, and the questions that they ask of them."""
+"""Users' own files as documents."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
@@ -10,19 +9,15 @@ from qfsdb.backends.cache import stored
 from qfsdb.base.errors import InputError
 from qfsdb.base.progress import progress
 from qfsdb.documents import kinds, limits
-from qfsdb.documents.cleaning import clean, tidy_lines
 from qfsdb.documents.decoding import decode_text
+from qfsdb.documents.file import File, single_file
 from qfsdb.documents.limits import Refusal
-from qfsdb.documents.outline import Outline
-from qfsdb.documents.paragraphs import without_bullet
-from qfsdb.documents.readings import Reading, deserves_another_try, unpack
-from qfsdb.documents.sources import File, Sources, single_file
+from qfsdb.documents.readings import deserves_another_try, unpack
+from qfsdb.documents.sources import Sources
 from qfsdb.documents.values import Document
 
-TEXT_ENDINGS = ("", ".txt", ".text", ".rst")
-_QUESTION, _REFERENCES = "question.txt", "references"
-_NUMBERING = re.compile(r"^\(?\d{1,3}[.)] ")
-_COMMENT = re.compile(r"#+ ")
+# The parts of a topic's folder.
+QUESTION, DOCUMENTS, REFERENCES = "question.txt", "documents", "references"
 _BATCH_BYTES = 200 * limits.MEGABYTE
 
 
@@ -42,42 +37,43 @@ def read_documents(
         questions = but and Path(single_file(but).where).resolve()
         kept = [file for path, file in files.items() if path not in withheld and path != questions]
         uses = Counter(file.parts for file in kept)
-        documents, skipped = read_named(
-            {"/".join(f.parts) if uses[f.parts] == 1 else f.where: f for f in kept}, workers
-        )
-        return documents, [
-            *dict.fromkeys(why for path, why in withheld.items() if path != questions),
-            *skipped,
-        ]
+        by_id = {"/".join(file.parts) if uses[file.parts] == 1 else file.where: file for file in kept}
+        documents, skipped = read_named(by_id, workers)
+    reasons = dict.fromkeys(why for path, why in withheld.items() if path != questions)
+    return documents, [*reasons, *skipped]
 
 
 def _parts_of_topics(files: dict[Path, File]) -> dict[Path, str]:
     """The question and the references of each topic folder, which no system may read, with a note on each."""
     named = {path: Path(file.where).absolute() for path, file in files.items()}
-    topics = {each.parent for each in named.values() if each.name.lower() == _QUESTION}
+    topics = {each.parent for each in named.values() if each.name.lower() == QUESTION}
     found = {}
     for path, file in files.items():
-        if file.name.lower() == _QUESTION:
+        if file.name.lower() == QUESTION:
             found[path] = f"{file.where}: is a topic's question, not a document"
         for spelling in {named[path], path}:
-            for folder in spelling.parents if _REFERENCES in str(spelling).lower() else ():
-                is_topic = folder.parent in topics or (folder.parent / _QUESTION).is_file()
-                if folder.name.lower() == _REFERENCES and is_topic:
+            for folder in spelling.parents if REFERENCES in str(spelling).lower() else ():
+                is_topic = folder.parent in topics or (folder.parent / QUESTION).is_file()
+                if folder.name.lower() == REFERENCES and is_topic:
                     found[path] = f"{folder}: holds a topic's references, not its documents"
     return found
 
 
 def read_named(files: dict[str, File], workers: int | None = None) -> tuple[list[Document], list[str]]:
-    documents, skipped = [], []
-    for file, (document, remarks) in zip(files.values(), _readings(files, workers), strict=True):
-        skipped += [f"{file.where}: {remark}" for remark in remarks]
-        if document:
-            documents.append(document)
-    return documents, skipped
+    """The documents, with the keys as their ids, and what was skipped."""
+    documents: list[Document] = []
+    remarks: dict[str, list[str]] = {}
+    for batch in _batches(files, remarks):
+        readings = _read_or_recall([(files[id].name, data) for id, data in batch.items()], workers)
+        for id, reading in zip(batch, readings, strict=True):
+            document, remarks[id] = unpack(reading, id, files[id].name)
+            if document:
+                documents.append(document)
+    return documents, [f"{file.where}: {remark}" for id, file in files.items() for remark in remarks[id]]
 
 
 def read_document(file: File, name: str, skipped: list[str]) -> Document:
-    """Adds to `skipped` what the document lacks."""
+    """The one document, or an error. Adds to `skipped` what it lacks."""
     documents, remarks = read_named({name: file})
     if not documents:
         raise InputError(remarks[0])
@@ -85,28 +81,20 @@ def read_document(file: File, name: str, skipped: list[str]) -> Document:
     return documents[0]
 
 
-def _readings(files: dict[str, File], workers: int | None) -> Iterator[Reading]:
-    """Holds only a batch of files in memory at a time."""
-    batch: list[tuple[str, File, bytes | str]] = []
+def _batches(files: dict[str, File], remarks: dict[str, list[str]]) -> Iterator[dict[str, bytes]]:
+    """The files' contents, as many at a time as memory should hold. Adds to `remarks` why one has none."""
+    batch: dict[str, bytes] = {}
     size = 0
-    for count, (name, file) in enumerate(files.items(), 1):
+    for id, file in files.items():
         try:
-            data = file.load(kinds.kind_by_name(file.name).most_bytes)
-            batch.append((name, file, data))
-            size += len(data)
-        except (Refusal, OSError) as error:
-            batch.append((name, file, getattr(error, "strerror", None) or str(error)))
-        if size > _BATCH_BYTES or count == len(files):
-            packed = iter(
-                _read_or_recall([(f.name, data) for _, f, data in batch if isinstance(data, bytes)], workers)
-            )
-            for id, each, loaded in batch:
-                yield (
-                    unpack(next(packed), id, each.name)
-                    if isinstance(loaded, bytes)
-                    else Reading(None, [loaded])
-                )
-            batch, size = [], 0
+            batch[id] = file.load(kinds.kind_by_name(file.name).most_bytes)
+            size += len(batch[id])
+        except Refusal as refusal:
+            remarks[id] = [str(refusal)]
+        if size > _BATCH_BYTES:
+            yield batch
+            batch, size = {}, 0
+    yield batch
 
 
 def _read_or_recall(files: list[tuple[str, bytes]], workers: int | None) -> list[bytes]:
@@ -129,34 +117,6 @@ def _read_or_recall(files: list[tuple[str, bytes]], workers: int | None) -> list
     return results
 
 
-def html_document(html: str, name: str) -> Document:
-    """The document that a string of HTML shows. Its text may be empty."""
-    from qfsdb.documents.tree import read_html
-
-    outline = Outline()
-    try:
-        read_html(clean(html), outline)
-    except Refusal as error:
-        raise InputError(f"{name}: {error}") from error
-    return outline.document(name)
-
-
 def plain_text(file: File) -> str:
-    try:
+    with limits.naming(file.where):
         return decode_text(file.data(limits.TEXT_BYTES))
-    except Refusal as error:
-        raise InputError(f"{file.where}: {error}") from error
-
-
-def read_questions(path: Path) -> list[str]:
-    """A question a line, each once. Blank lines, lines that start with `# `, and list marks are dropped."""
-    file = single_file(Path(path))
-    is_typeset = file.ending in (".docx", ".odt", ".rtf")
-    text = read_document(file, file.name, []).text if is_typeset else tidy_lines(plain_text(file))
-    lines = [
-        _NUMBERING.sub("", without_bullet(line)) for line in text.split("\n") if not _COMMENT.match(line)
-    ]
-    questions = list(dict.fromkeys(line for line in lines if any(map(str.isalnum, line))))
-    if not questions:
-        raise InputError(f"{file.where}: holds no question; write one a line")
-    return questions

@@ -27,13 +27,13 @@ class Kind(NamedTuple):
     needs_pandoc: bool = False
 
 
-_TEXT = Kind("plain.read_text", decode_text)
+_TEXT = Kind("plain.reader.read_text", decode_text)
 _KINDS = {
     ending: kind
     for endings, kind in {
         "txt text": _TEXT,
-        "html htm xhtml": Kind("tree.read_html", decode_markup),
-        "md markdown": Kind("markdown.read_markdown", decode_text, limits.MARKDOWN_BYTES),
+        "html htm xhtml": Kind("html.tree.read_html", decode_markup),
+        "md markdown": Kind("html.markdown.read_markdown", decode_text, limits.MARKDOWN_BYTES),
         "rst rest": Kind("markup.read_rst", decode_text, needs_pandoc=True),
         "adoc asciidoc": Kind("markup.read_asciidoc", decode_text, needs_pandoc=True),
         "tex latex": Kind("markup.read_latex", decode_latex, needs_pandoc=True),
@@ -41,12 +41,12 @@ _KINDS = {
         "vtt srt": Kind("transcripts.read_transcript", decode_text),
         "eml": Kind("mail.read_mail"),
         "pdf": Kind("pdf.reader.read_pdf", None, limits.FILE_BYTES),
-        "epub": Kind("epub.read_epub", None, limits.FILE_BYTES),
-        "docx docm": Kind("word.read_docx", None, limits.FILE_BYTES, needs_pandoc=True),
-        "odt": Kind("word.read_odt", None, limits.FILE_BYTES, needs_pandoc=True),
-        "rtf": Kind("rtf.read_rtf", needs_pandoc=True),
-        "pptx": Kind("slides.read_pptx", None, limits.FILE_BYTES),
-        "xlsx xlsm": Kind("sheets.read_xlsx", None, limits.FILE_BYTES),
+        "epub": Kind("html.epub.read_epub", None, limits.FILE_BYTES),
+        "docx docm": Kind("office.word.read_docx", None, limits.FILE_BYTES, needs_pandoc=True),
+        "odt": Kind("office.odt.read_odt", None, limits.FILE_BYTES, needs_pandoc=True),
+        "rtf": Kind("office.rtf.read_rtf", needs_pandoc=True),
+        "pptx": Kind("office.slides.read_pptx", None, limits.FILE_BYTES),
+        "xlsx xlsm": Kind("office.xlsx.read_xlsx", None, limits.FILE_BYTES),
     }.items()
     for ending in endings.split()
 }
@@ -80,11 +80,9 @@ def kind_of(name: str, data: bytes) -> Kind:
         return _KINDS["pdf"]
     if data.startswith(b"{\\rtf"):
         return _KINDS["rtf"]
-    return (
-        _KINDS["html"]
-        if _ending(name.lower()) not in _KINDS and kind is _TEXT and _PAGE_START.match(data)
-        else kind
-    )
+    if kind is _TEXT and _ending(name.lower()) not in _KINDS and _PAGE_START.match(data):
+        return _KINDS["html"]
+    return kind
 
 
 def read_bytes(name: str, data: bytes) -> Outline:
@@ -95,9 +93,8 @@ def read_bytes(name: str, data: bytes) -> Outline:
     if kind is _TEXT and data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("in an old Office format; save it as DOCX, XLSX or PPTX")
     module, function = kind.reader.rsplit(".", 1)
-    getattr(import_module(f"qfsdb.documents.{module}"), function)(
-        kind.decode(data) if kind.decode else data, outline
-    )
+    read = getattr(import_module(f"qfsdb.documents.{module}"), function)
+    read(kind.decode(data) if kind.decode else data, outline)
     if not outline.texts:
         raise Refusal("; ".join(["has no text", *outline.losses]))
     return outline

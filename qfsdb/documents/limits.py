@@ -1,5 +1,10 @@
 """The most that a reader takes. All of DUC 2005 to 2007 unpacks to a fraction of these."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from qfsdb.base.errors import InputError
+
 MEGABYTE = 1_000_000
 
 FILE_BYTES = 500 * MEGABYTE
@@ -39,7 +44,21 @@ JSON_DEPTH = 100
 
 
 class Refusal(Exception):
-    """Why a file is not read. Whoever knows the file's name turns it into an InputError."""
+    """Why a file is not read. Whoever knows the file's name adds it with `naming`."""
+
+
+@contextmanager
+def naming(where: str) -> Iterator[None]:
+    """Turns a Refusal into an InputError that names the file."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise InputError(f"{where}: {refusal}") from refusal
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise Refusal(f"larger than the limit of {megabytes(limit)}; split it")
 
 
 def megabytes(size: int) -> str:

@@ -12,10 +12,10 @@ from email.utils import parsedate_to_datetime
 from qfsdb.base.messages import listed
 from qfsdb.documents.cleaning import one_line
 from qfsdb.documents.decoding import decode, decode_text
+from qfsdb.documents.html.tree import read_html
 from qfsdb.documents.limits import Refusal
 from qfsdb.documents.outline import Outline
-from qfsdb.documents.plain import read_plain
-from qfsdb.documents.tree import read_html
+from qfsdb.documents.plain.reader import read_plain
 
 
 def read_mail(data: bytes, outline: Outline) -> None:

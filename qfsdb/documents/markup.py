@@ -6,8 +6,8 @@ from bisect import bisect
 from qfsdb.base.messages import listed
 from qfsdb.documents.cleaning import one_line
 from qfsdb.documents.converted import convert, read_converted
+from qfsdb.documents.html.visible import Element, classes, text_of
 from qfsdb.documents.outline import Outline
-from qfsdb.documents.visible import Element, classes, text_of
 
 _RST_INCLUDE = re.compile(r"^( *)(?:\.\. +(?:literal)?include::|:(?:file|url):) +(\S.*)", re.MULTILINE)
 _RST_UNSEEN = frozenset(["toctree", "contents", "index", "currentmodule", "module", "meta", "sectionauthor"])

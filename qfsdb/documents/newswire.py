@@ -8,10 +8,9 @@ import html
 import re
 from contextlib import suppress
 
-from qfsdb.base.errors import InputError
 from qfsdb.documents.cleaning import clean
+from qfsdb.documents.limits import Refusal
 from qfsdb.documents.paragraphs import ends_sentence, unwrap
-from qfsdb.documents.sources import File
 from qfsdb.documents.values import Document
 
 _TAG = re.compile(r"</?[A-Z][A-Z_0-9]*(?: [^<>\n]{0,200})?>")
@@ -55,15 +54,15 @@ _DATES = {
 }
 
 
-def parse_article(sgml: str, file: File) -> Document | None:
-    """None for a file that is not newswire. An article with only a headline or a caption has no text."""
+def parse_article(sgml: str, file_name: str = "") -> Document | None:
+    """The article, or None for a file that is not newswire. An article with only a headline or a caption has no text."""
     if "<DOC>" not in sgml and "<DOCNO>" not in sgml:
         return None
     if sgml.count("<DOCNO>") > 1:
-        raise InputError(f"{file.where}: holds several articles; DUC has one a file")
+        raise Refusal("holds several articles; DUC has one a file")
     if sgml.count("<TEXT>") > sgml.count("</TEXT>"):
-        raise InputError(f"{file.where}: <TEXT> is never closed; the file seems to be cut short")
-    name = plain(_element(sgml, "DOCNO")) or file.name
+        raise Refusal("<TEXT> is never closed; the file seems to be cut short")
+    name = plain(_element(sgml, "DOCNO")) or file_name
     source = _SOURCE.match(name)
     return Document(
         id=name,
@@ -120,9 +119,8 @@ def _split(body: str) -> list[str]:
     if "<P>" not in body:
         pieces = [part for piece in pieces for part in _INDENTED_BREAK.split(piece)]
     paragraphs = [line for piece in pieces if (line := plain(piece))]
-    if (
-        len(paragraphs) == 1 and "<P>" not in body
-    ):  # the Financial Times: only a short last line shows the end
+    # In the Financial Times, only a short last line shows a paragraph's end.
+    if len(paragraphs) == 1 and "<P>" not in body:
         return _at_short_lines(body)
     return paragraphs
 

@@ -71,10 +71,10 @@ class Outline:
             if kind == "paragraph":
                 self._open[-1] = (item, index)
 
-    def code(self, text: str, depth: int = 0, line: int | None = None, slide: int | None = None) -> None:
+    def code(self, text: str, depth: int = 0, line: int | None = None) -> None:
         """Adds a block for each line, as joining them could change what they do."""
         for offset, row in enumerate(text.split("\n")):
-            self.add("code", row, depth, line=line and line + offset, slide=slide)
+            self.add("code", row, depth, line=line and line + offset)
 
     def has_lead_in(self) -> bool:
         """Whether something would introduce a list that starts here."""

@@ -2,7 +2,6 @@
 
 import datetime
 import json
-from typing import NamedTuple
 
 from qfsdb.documents import limits
 from qfsdb.documents.cleaning import one_line
@@ -12,15 +11,8 @@ from qfsdb.documents.values import Document
 from qfsdb.text.blocks import Block
 
 
-class Reading(NamedTuple):
-    """`remarks` name what the document lacks, or why there is none."""
-
-    document: Document | None
-    remarks: list[str]
-
-
 def read_packed(name: str, data: bytes) -> bytes:
-    """Never raises: one file must not cost the others."""
+    """Reads a file, and packs the document or the refusal. Never raises: one file must not cost the others."""
     try:
         outline = read_bytes(name, data)
     except Refusal as refusal:
@@ -58,12 +50,13 @@ def deserves_another_try(packed: bytes) -> bool:
     return packed.endswith(b', "again"]')
 
 
-def unpack(packed: bytes, id: str, source: str) -> Reading:
+def unpack(packed: bytes, id: str, source: str) -> tuple[Document | None, list[str]]:
+    """The document, and what it lacks or why there is none."""
     remarks, fields = json.loads(packed)
     if not isinstance(fields, list):
-        return Reading(None, remarks)
+        return None, remarks
     text, title, date, speakers, pages, headings, rows = fields
     sections = list(map(tuple, headings))
     blocks = tuple(Block(kind, sections[section], *place) for kind, section, *place in rows)
     day = datetime.date.fromisoformat(date) if date else None
-    return Reading(Document(id, text, title, source, day, tuple(speakers), tuple(pages), blocks), remarks)
+    return Document(id, text, title, source, day, tuple(speakers), tuple(pages), blocks), remarks

@@ -9,7 +9,8 @@ from qfsdb.base.errors import InputError
 from qfsdb.corpora.reading import read_corpora
 from qfsdb.corpora.values import Reference
 from qfsdb.documents import limits, processes
-from qfsdb.documents.files import read_documents, read_questions
+from qfsdb.documents.files import read_documents
+from qfsdb.documents.questions import read_questions
 from tests.corpora.samples import SAVED_AS, column, pdf, write, write_tree, zipped
 from tests.documents.reading import LONG, read, refusal
 

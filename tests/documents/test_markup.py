@@ -2,7 +2,6 @@
 
 import pytest
 
-from qfsdb.documents.files import html_document
 from tests.corpora.samples import write, zipped
 from tests.documents.reading import read, read_with_loss, refusal, shape
 
@@ -18,7 +17,7 @@ STORY = "The weir was shut when divers found a hole in it."
 
 def test_html():
     document = read("a.html", PAGE)
-    assert document.title == "The mill" and html_document(PAGE, "a.html") == document
+    assert document.title == "The mill"
     assert shape(document) == [
         *("# History", "It was sold to him & <script>.", "Yes", "Run:", "$ code() <3"),
         *("- flour <3", "- rye <5", "- bread <3", "It is white. <7"),

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from qfsdb.documents.hyphens import leading_into
 from qfsdb.documents.paragraphs import ends_sentence, starts_item
-from qfsdb.documents.pdf.hyphens import leading_into
 from qfsdb.documents.pdf.lines import Line
 
 _CONTENTS_LINE = re.compile(r"(\. ?){2} ?(\d{1,4}|[ivx]{1,6})(, \d{1,4})*$")

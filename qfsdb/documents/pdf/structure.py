@@ -5,9 +5,9 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from itertools import groupby
 
+from qfsdb.documents.hyphens import vocabulary_of
 from qfsdb.documents.outline import Outline
 from qfsdb.documents.paragraphs import starts_item, without_bullet
-from qfsdb.documents.pdf.hyphens import vocabulary_of
 from qfsdb.documents.pdf.layout import body_lines, by_page, groups, usual_spacing
 from qfsdb.documents.pdf.lines import Cell, Line
 from qfsdb.documents.tables import names_columns, row_texts

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from qfsdb.base.messages import listed
+from qfsdb.documents.html.visible import Element
+from qfsdb.documents.office.packages import Package
 from qfsdb.documents.outline import Outline
-from qfsdb.documents.packages import Package
 from qfsdb.documents.scripts import lowered, raised
 from qfsdb.documents.tables import names_columns, row_texts
-from qfsdb.documents.visible import Element
 
 _TITLES = ("title", "ctrTitle")
 _MARGINALIA = ("sldNum", "ftr", "hdr", "dt", "sldImg")

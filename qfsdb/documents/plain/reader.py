@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from qfsdb.base.errors import InputError
-from qfsdb.documents.limits import Refusal
 from qfsdb.documents.newswire import parse_article
 from qfsdb.documents.outline import MINOR, Outline
 from qfsdb.documents.paragraphs import (
@@ -19,7 +17,6 @@ from qfsdb.documents.paragraphs import (
     usual_margin,
     without_bullet,
 )
-from qfsdb.documents.sources import File
 from qfsdb.documents.tables import is_figure
 
 _UNDERLINE = re.compile(r"([-=~^*#+_\"])\1{2,}")
@@ -55,10 +52,7 @@ class _Chunk:
 
 def read_text(text: str, outline: Outline) -> None:
     """Reads a text file, which may be a newswire article."""
-    try:
-        article = parse_article(text, File("", ("",), bytes)) if text.lstrip().startswith("<DOC>") else None
-    except InputError as error:
-        raise Refusal(str(error).removeprefix(": ")) from error
+    article = parse_article(text) if text.lstrip().startswith("<DOC>") else None
     if article is None:
         read_plain(text, outline)
         return

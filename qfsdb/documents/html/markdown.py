@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from qfsdb.documents.cleaning import word_set
+from qfsdb.documents.html.tree import read_tree
+from qfsdb.documents.html.visible import parse, remove_furniture, remove_unseen
 from qfsdb.documents.limits import Refusal
 from qfsdb.documents.outline import Outline
-from qfsdb.documents.tree import read_tree
-from qfsdb.documents.visible import parse, remove_furniture, remove_unseen
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n([\w-]+ *[:=].{0,20000}?)\n\1 *(\n|$)", re.DOTALL)
 _FRONT_MATTER_TITLE = re.compile(r"^title *[:=](.*)", re.MULTILINE)

@@ -3,11 +3,11 @@
 import re
 
 from qfsdb.documents.decoding import decode_markup
+from qfsdb.documents.html.tree import read_tree
+from qfsdb.documents.html.visible import parse, remove_furniture, remove_unseen
 from qfsdb.documents.limits import Refusal
+from qfsdb.documents.office.packages import Package, beside
 from qfsdb.documents.outline import Outline
-from qfsdb.documents.packages import Package, beside
-from qfsdb.documents.tree import read_tree
-from qfsdb.documents.visible import parse, remove_furniture, remove_unseen
 
 # XHTML may close these at once, which in HTML would leave them open to the end of the page.
 _EMPTY = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>")

@@ -1,0 +1,1 @@
+"""Reads HTML, and the formats that are HTML within: EPUB and Markdown."""

@@ -1,0 +1,1 @@
+"""Reads the files of word processors, slide shows and spreadsheets."""
