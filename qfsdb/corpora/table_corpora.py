@@ -63,7 +63,7 @@ def _may_be_table(file: File, expected: set[str], is_only_path: bool) -> bool:
         return False
     if tables.ending_of(file) not in tables.DELIMITED_ENDINGS:
         return True
-    start = next(text_pieces(file))
+    start = next(text_pieces(file)) if file.ending in tables.DELIMITED_ENDINGS else file.text()
     asks = find_header(start, expected_names([topic_records.QUESTION], None))
     return asks.known > 0 and find_header(start, expected).known > 1
 

@@ -12,21 +12,15 @@ from qfsdb.documents.outline import Outline
 from qfsdb.resources.pandoc import pandoc_program
 
 _OUT_OF_MEMORY = 251
-_OPTIONS = (
-    "--sandbox",
-    "--verbose",
-    "--to=html",
-    "--standalone",
-    "--mathml",
-    "--wrap=none",
-    "--no-highlight",
-)
+_OPTIONS = ("--sandbox", "--verbose", "--to=html", "--mathml", "--wrap=none", "--syntax-highlighting=none")
 
 
 def convert(data: bytes, format: str, kind: str) -> tuple[Element, str]:
     """The tree, and pandoc's remarks. `kind` names the format for a message."""
     heap = limits.MEMORY_BYTES * 3 // 4
     command = [str(pandoc_program()), "+RTS", f"-M{heap}", "-RTS", f"--from={format}", *_OPTIONS]
+    if format != "rst":  # for the title. In reStructuredText it would hide the fields below the title.
+        command.append("--standalone")
     # The caller of this process keeps the time limit. This one ends a pandoc whose caller is gone.
     done = subprocess.run(command, input=data, capture_output=True, timeout=1.5 * limits.SECONDS, check=False)
     remarks = done.stderr.decode(errors="replace")

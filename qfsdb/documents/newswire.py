@@ -55,7 +55,7 @@ _DATES = {
 
 
 def parse_article(sgml: str, file_name: str = "") -> Document | None:
-    """The article, or None for a file that is not newswire. An article with only a headline or a caption has no text."""
+    """The article, or None for a file that is not newswire. One with only a headline has no text."""
     if "<DOC>" not in sgml and "<DOCNO>" not in sgml:
         return None
     if sgml.count("<DOCNO>") > 1:

@@ -95,6 +95,10 @@ def column(*lines, top=660, left=72, size=10):
     )
 
 
+_BOLD_FONT = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold >>"
+_NAMELESS_FONT = f"<< /Type /Font /Subtype /Type1 /FirstChar 32 /LastChar 126 /Widths [{'600 ' * 95}] >>"
+
+
 def pdf(*pages, trailer="", page_entries="", catalog=""):
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
@@ -105,7 +109,7 @@ def pdf(*pages, trailer="", page_entries="", catalog=""):
     for n, content in enumerate(pages):
         objects.append(
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {5 + 2 * n} 0 R {page_entries} "
-            "/Resources << /Font << /F 3 0 R >> >> >>"
+            f"/Resources << /Font << /F 3 0 R /B {_BOLD_FONT} /N {_NAMELESS_FONT} >> >> >>"
         )
         objects.append(f"<< /Length {len(content)} >>\nstream\n{content}\nendstream")
     body, table = "%PDF-1.4\n", "0000000000 65535 f \n"

@@ -156,7 +156,7 @@ def test_files_are_known_by_their_content_too(tmp_path):
         ("a.html", '<meta charset="iso-8859-1">Zoë'.encode(), "Zoë"),
         ("a.txt", "Zoë’s ".encode() + "café.".encode("cp1252"), "Zoë’s café."),
         ("a.txt", "Größe: 5 m², 3 µg, CAFÉ”.".encode("cp1252"), "Größe: 5 m², 3 µg, CAFÉ”."),
-        ("a.txt", "Zoë’s tea.".encode("utf-16-be"), "Zoë’s tea."),
+        ("a.txt", "\ufeffZoë’s tea.".encode("utf-16-be"), "Zoë’s tea."),
     ],
 )
 def test_encodings(name, content, text):
@@ -168,6 +168,13 @@ def test_encodings(name, content, text):
 )
 def test_an_undeclared_code_page_is_not_guessed(text, encoding):
     assert "line 2" in refusal("a.txt", f"One.\n{text}".encode(encoding))
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "utf-16-le"])
+def test_a_tables_encoding_is_not_guessed(tmp_path, encoding):
+    table = write(tmp_path / "a.csv", "question,text\nWhy?,The café’s tea.\n".encode(encoding))
+    with pytest.raises(InputError, match=r"a\.csv: .*save it as UTF-8"):
+        read_corpora([table])
 
 
 class Shelf:

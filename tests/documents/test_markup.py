@@ -62,6 +62,14 @@ def test_what_a_page_shows(html, text):
         ("<p>Holes.<p><b>Keep out</b>", ["Holes.", "Keep out"]),
         ("<p>Refused:<ul><li><b>Dams</b><p>Dear.</ul>", ["Refused:", "- Dams <0", "Dear. <1"]),
         ("<ul><li><b>Dams</b><p>Dear.<li><b>Weirs</b><p>Low.</ul>", ["# Dams", "Dear.", "# Weirs", "Low."]),
+        (
+            "<ol start=3><li>Grind<ol type=a><li>rye<li value=5>oats</ol><li hidden>No<li><p>Bake<dl><dt>Hot</dl></ol>",
+            ["- 3. Grind", "- a. rye <0", "- e. oats <0", "- 4. Bake", "- Hot <3"],
+        ),
+        ("<ol reversed class=upperroman><li>Rye<li>Oats</ol>", ["- II. Rye", "- I. Oats"]),
+        ("<ol style='list-style: none'><li>Rye</ol><ol><li>1) Oats</ol>", ["- Rye", "- 1) Oats"]),
+        ("<h1>Mill<a href='#mill'>#</a></h1>Old.", ["# Mill", "Old."]),
+        (f"<ul>{'<li><a href=b.html>Page</a>' * 10}</ul><h1>Mill</h1>Old.", ["# Mill", "Old."]),
         ("<dl><dt>Weir<dd>A low dam.</dl>", ["- Weir", "A low dam. <0"]),
         ("<div class=warning><p class=title>Warning<p>Deep.</div>", ["Warning: Deep."]),
         ("<table><tr><td>Rent<td>400<tr><td>Term<td>Long</table>", ["| Rent: 400", "| Term: Long"]),
@@ -150,6 +158,21 @@ def test_markup_is_read_without_the_files_that_it_names(tmp_path, name):
     document, loss = read_with_loss(name, SOURCES[name].replace("SECRET", str(other)))
     assert shape(document) == ["# Mill", "It made 10⁶ sacks of flour:", "- rye <1"]
     assert [block.line for block in document.blocks] == [1, 4, 6] and "includes are not read" in loss
+
+
+def test_the_fields_below_a_title_are_read():
+    document = read("a.rst", "Mill\n====\n\n:Status: Shut\n:orphan:\n\n#. Sell\n#. Leave\n")
+    assert document.text.split("\n") == ["Mill", "Status", "Shut", "1. Sell", "2. Leave"]
+    assert document.blocks[-1].line == 8
+
+
+def test_asciidoc_shows_the_branch_whose_condition_holds():
+    source = (
+        ":flood:\n\nifdef::flood[]\nShut.\nendif::[]\nifndef::flood[]\nOpen.\nendif::[]\n\n"
+        "ifdef::draft[]\nNo.\nendif::[]\nifndef::draft[Final.]\n"
+    )
+    document, loss = read_with_loss("a.adoc", source)
+    assert document.text == "Shut.\nFinal." and loss.endswith("draft")
 
 
 def test_an_unknown_latex_command_is_named():

@@ -10,6 +10,7 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
+from qfsdb.documents.questions import read_questions
 from qfsdb.resources.pandoc import pandoc_program
 from tests.corpora.samples import word_file, write, zipped
 from tests.documents.reading import read, read_with_loss, refusal, shape
@@ -82,6 +83,42 @@ def test_the_structure_of_a_docx():
     assert found.title == "The mill"
 
 
+def test_words_automatic_numbers_are_written_out(tmp_path):
+    document = docx.Document()
+    levels = "".join(
+        f"<w:lvl w:ilvl='{depth}'><w:start w:val='1'/><w:numFmt w:val='{style}'/><w:lvlText w:val='{text}'/></w:lvl>"
+        for depth, (style, text) in enumerate(
+            [("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)")]
+        )
+    )
+    restart = "<w:lvlOverride w:ilvl='0'><w:startOverride w:val='7'/></w:lvlOverride>"
+    numbering = document.part.numbering_part.element
+    numbering.insert(
+        0, parse_xml(f"<w:abstractNum {nsdecls('w')} w:abstractNumId='90'>{levels}</w:abstractNum>")
+    )
+    for name, more in (90, ""), (91, restart):
+        numbering.append(
+            parse_xml(f"<w:num {nsdecls('w')} w:numId='{name}'><w:abstractNumId w:val='90'/>{more}</w:num>")
+        )
+    document.styles["Heading 1"].element.pPr.get_or_add_numPr().get_or_add_numId().val = 90
+    for text, name, depth in [
+        ("Rent", 0, 0),
+        ("When?", 90, 1),
+        ("Cash?", 90, 2),
+        ("End", 0, 0),
+        ("Why?", 90, 1),
+        ("Who?", 91, 0),
+    ]:
+        paragraph = document.add_paragraph(text, None if name else "Heading 1")
+        if name:
+            own = paragraph._p.get_or_add_pPr().get_or_add_numPr()
+            own.get_or_add_numId().val, own.get_or_add_ilvl().val = name, depth
+    assert shape(read("a.docx", saved(document))) == [
+        *("# 1. Rent", "- 1.1 When?", "- (a) Cash? <1", "# 2. End", "- 2.1 Why?", "- 7. Who?")
+    ]
+    assert read_questions(write(tmp_path / "q.docx", saved(document)))[:3] == ["Rent", "When?", "Cash?"]
+
+
 def test_a_strict_docx_with_a_dead_link():
     changes = {
         "http://schemas.openxmlformats.org/wordprocessingml/2006/main": "http://purl.oclc.org/ooxml/wordprocessingml/main",
@@ -147,6 +184,11 @@ def test_pptx():
     document = read("a.pptx", deck())
     assert shape(document) == ["# Mill", "- Flour", "- 10⁶ <1", "| Sack: Rye; Price: 4", "^ Go slowly."]
     assert {block.slide for block in document.blocks} == {2}
+
+
+def test_the_numbers_of_a_slides_items():
+    numbered = '<a:pPr lvl="1"><a:buAutoNum type="alphaLcParenR" startAt="2"/></a:pPr>'
+    assert "- b) 10⁶ <1" in shape(read("a.pptx", edited(deck(), {'<a:pPr lvl="1"/>': numbered})))
 
 
 def workbook(value=0.5, number_format="0%"):

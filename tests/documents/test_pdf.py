@@ -38,6 +38,29 @@ def test_pdf_headers_that_change_with_the_chapter():
     assert paged(*pages) == [(1, "Fact 7."), (2, "Fact 8."), (3, "Fact 9.")]
 
 
+def test_pdf_headers_that_change_on_every_page():
+    names = ["Mills", "Dams", "Weirs", "Locks", "Boats"]
+    pages = [column(f"About {name}", top=760) + column(f"{name} are old.") for name in names]
+    assert [text for _, text in paged(*pages)] == [f"{name} are old." for name in names]
+
+
+def test_contents_go_whole():
+    entries = [f"1.{n} Part . . . . . {n}" for n in range(1, 7)]
+    chapter = column("1 Mills", top=620) + column("1", top=620, left=500)
+    contents = column("Contents", top=650) + chapter + column("1.0 A title that is", *entries, top=608)
+    assert paged(contents, column("Old.")) == [(2, "Old.")]
+
+
+def test_a_heading_above_a_name_in_lower_case():
+    content = pdf(column("Usage", size=16, top=680).replace("/F", "/B") + column("mill grinds rye."))
+    assert shape(read("a.pdf", content)) == ["# Usage", "mill grinds rye."]
+
+
+def test_a_font_without_a_name_is_code_by_its_widths():
+    page = column(f"{LONG} him:") + column("grind(flour, speed)", top=630).replace("/F", "/N")
+    assert shape(read("a.pdf", pdf(page))) == [f"{LONG} him:", "$ grind(flour, speed) <0"]
+
+
 def test_pdf_body_text_near_the_edge_is_kept():
     pages = [column(f"Output rose {n} percent.", top=760) for n in (4, 9)]
     assert paged(*pages) == [(1, "Output rose 4 percent."), (2, "Output rose 9 percent.")]
@@ -75,6 +98,12 @@ def shifted(before, text, after, rise=4, top=660, size=10):
             + shifted("", "3", "Or more.", top=90, size=8),
             ["The flood killed 12 people in the town.", "^ Or more."],
         ),
+        (
+            column("It shut.")
+            + "BT /F 10 Tf 108 660 Td (\262) Tj ET BT /F 8 Tf 72 90 Td (\262) Tj (In May.) Tj ET",
+            ["It shut.", "^ In May."],
+        ),
+        (column("It shut.", "", "(continues on next page)"), ["It shut."]),
         (column("It costs 900 400 pounds.") + "108 663 m 124 663 l S", ["It costs 400 pounds."]),
         (
             column("It costs 400 pounds.") + "72 658 m 160 658 l S 10 663 m 600 663 l S",
@@ -120,6 +149,7 @@ def test_what_a_page_shows(page, blocks):
         ("statically-", "typed", "statically-typed"),
         ("steam-", "driven", "steam-driven"),
         ("govern-", "ments", "governments"),
+        ("end-of-", "stream", "end-of-stream"),
         ("with-", "out", "without"),
         ("car-", "pet", "carpet"),
         ("hetero-", "skedastic", "heteroskedastic"),

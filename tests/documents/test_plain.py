@@ -51,11 +51,68 @@ def test_text(text, paragraphs):
         ("Run this code:\n----\nx = f(1);\n----\nDone.", ["Run this code:", "$ x = f(1); <0", "Done."]),
         ("--------------------\nThe mill is shut.\n--------------------\n", ["The mill is shut."]),
         ("He wrote:\n> It is\n> shut.\nIt is not.", ["He wrote:", "> It is shut.", "It is not."]),
+        (
+            "1. Rent\n\n  1. Pay it.\n  2. Keep the slip.\n\n2. End\n\nNever.",
+            ["# 1. Rent", "- 1. Pay it.", "- 2. Keep the slip.", "# 2. End", "Never."],
+        ),
+        ("1. Open the gate.\n\nTake care.", ["- 1. Open the gate.", "Take care."]),
+        (
+            "4. Care\n\nDo this.\n\n1. Open Gate\n\nSlowly.\n\n2. Shut Gate\n\nFirmly.\n\n5. End\n\nNo.",
+            [
+                "# 4. Care",
+                "Do this.",
+                "- 1. Open Gate <1",
+                "Slowly.",
+                "- 2. Shut Gate <3",
+                "Firmly.",
+                "# 5. End",
+                "No.",
+            ],
+        ),
+        (
+            f"1. Pay.\n2. Name the Chair.\n   {LONG} him.",
+            ["- 1. Pay.", "- 2. Name the Chair.", f"{LONG} him. <1"],
+        ),
+        (
+            f"1.1.\xa0{LONG}\nDale?\n\n\xa0\xa0\xa0 Not at all\n\n    It is old.",
+            [f"# 1.1. {LONG} Dale?", "Not at all", "It is old."],
+        ),
+        ("Contents\n\n1. Rent .... 2\n2. End .... 3\n\n1. Rent\n\nDue.", ["# 1. Rent", "Due."]),
+        ("Contents\n\n- flour\n- salt", ["# Contents", "- flour", "- salt"]),
+        ('[caption="Rule: "]\n==========\nPay first\n==========\n', ["Pay first"]),
+        ("************\n* It is    *\n* shut.    *\n************", ["It is shut."]),
+        ("Run it so.\n\n$ mill -a\nDone", ["Run it so.", "$ $ mill -a <0", "$ Done <0"]),
+        ("It shut.^[1] So.\n\n^[1] In May.", ["It shut. So.", "^ In May."]),
         (f"09:00 {LONG}\n09:05 {LONG}", [f"09:00 {LONG}", f"09:05 {LONG}"]),
     ],
 )
 def test_structure(text, blocks):
     assert shape(read("a.txt", text)) == blocks
+
+
+@pytest.mark.parametrize(
+    ("head", "tail", "joined"),
+    [
+        ("mill-", "wright", "mill-wright"),
+        ("mill-", "and dam-owners", "mill- and dam-owners"),
+        ("/usr/", "share/mill", "/usr/share/mill"),
+        ("/usr/", "only", "/usr/ only"),
+        ("example.", "org", "example.org"),
+    ],
+)
+def test_a_word_at_the_end_of_a_line(head, tail, joined):
+    assert read("a.txt", f"{LONG} {head}\n{tail}").text == f"{LONG} {joined}"
+
+
+def test_text_in_pages_loses_its_headers_and_its_divided_words():
+    def page(number):
+        return (
+            f"\nGuide        {number}\n\nend. The {LONG} de-\ncade, {LONG} ri-\nver, {LONG} recol-\nlected\n"
+            + "\n" * 50
+        )
+
+    document = read("a.txt", "".join(map(page, range(5))))
+    assert "Guide" not in document.text and document.text.count("recollected end.") == 4
 
 
 def test_blocks_know_their_lines():

@@ -13,6 +13,7 @@ from qfsdb.documents.html.inline import (
     names_of,
     special_text,
 )
+from qfsdb.documents.html.lists import item_numbers
 from qfsdb.documents.html.tables import holds_data, table_rows
 from qfsdb.documents.html.visible import (
     HEADINGS,
@@ -74,6 +75,8 @@ class _Reader:
         self.in_note = False
         self.in_box = False
         self.label = ""
+        self.numbers: dict[Element, str] = {}
+        self.number = ""  # of the item that starts
 
     def children(self, element: Element, depth: int) -> None:
         self.write(element.text)
@@ -134,6 +137,10 @@ class _Reader:
             self.heading(term, MINOR)
         else:
             self.starts_item |= tag in ("li", "dt")
+            if tag == "ol":
+                self.numbers.update(item_numbers(element))
+            elif tag in ("li", "dt"):
+                self.number = self.numbers.pop(element, "")
             if tag in LISTS and not self.lists:
                 self.in_bare_list = not self.outline.has_lead_in()
             self.lists += tag in LISTS
@@ -159,7 +166,7 @@ class _Reader:
         if self.in_box and _LABEL.fullmatch(text.strip()):
             self.label = text.strip().rstrip(":") + ": "
         else:
-            self.outline.heading(text, level + MINOR * self.in_box, line=self.line)
+            self.outline.heading(self.numbered(text), level + MINOR * self.in_box, line=self.line)
             self.starts_item = False
 
     def flush(self) -> None:
@@ -175,8 +182,11 @@ class _Reader:
             if self.in_note and not NOTE_MARK.fullmatch(line.strip()):
                 self.outline.add("note", line, line=self.line)
             elif not self.in_note and line.strip():
-                self.add("item" if self.starts_item else "paragraph", self.label + line)
+                self.add("item" if self.starts_item else "paragraph", self.numbered(self.label + line))
                 self.starts_item, self.label = False, ""
+
+    def numbered(self, text: str) -> str:
+        return f"{self.number} {text}" if self.starts_item and text.strip() else text
 
     def may_start_section(self) -> bool:
         """A heading would part a list's items from their lead-in."""

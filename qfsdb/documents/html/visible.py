@@ -27,6 +27,7 @@ _UNSEEN_CLASSES = word_set(
     "katex-html linenos"
 )
 _SIMPLE_SELECTOR = re.compile(r"[a-z0-9]*[.#][\w-]+")
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
 _SHOWN_STYLE = re.compile(r"display\s*:\s*(?!none)\w")
 _FURNITURE_ROLES = ("navigation", "contentinfo", "search", "menu", "menubar", "doc-toc", "doc-pagebreak")
 _FURNITURE_NAME = re.compile(r"(?<![a-z])(footer|cookies?-(banner|notice|consent)|nav(header|footer|bar))\b")
@@ -67,6 +68,8 @@ def remove_furniture(root: Element) -> None:
     if main is not None:
         for part in (main, *main.iterancestors()):
             beside_main.update(part.itersiblings(), part.itersiblings(preceding=True))
+    for menu in _menus_above_the_title(root):
+        _empty(menu)
     pending = [(child, 1) for child in root]
     while pending:
         element, depth = pending.pop()
@@ -85,7 +88,10 @@ def classes(element: Element) -> list[str]:
 
 
 def _empty(element: Element) -> None:
+    takes_no_room = element.get("hidden") is not None or _NOT_DISPLAYED.search(element.get("style", ""))
     element.clear(keep_tail=True)  # the tag stays: a cell keeps its column, and a block still parts lines
+    if takes_no_room:  # so an item is not counted
+        element.set("hidden", "")
 
 
 def _size(element: Element) -> int:
@@ -120,6 +126,8 @@ def _is_unseen(element: Element, selectors: set[str]) -> bool:
         return True
     if _UNSEEN_STYLE.search(element.get("style", "")):
         return not any(True for _ in element.iter("math"))  # kept for those who cannot see its picture
+    if tag == "a" and element.get("href", "").startswith("#") and (element.text or "").strip() in ("#", "¶"):
+        return True  # a heading's link to itself
     names = classes(element)
     if not _UNSEEN_CLASSES.isdisjoint(names):
         return True
@@ -149,6 +157,12 @@ def _is_furniture(element: Element, total: int, is_beside_main: bool) -> bool:
         return 2 * size < total
     is_bare = not any(True for _ in element.iter("table", "pre", *HEADINGS))
     return is_bare and size < 100 and not _SENTENCE.search(" ".join(text_of(element).split()))
+
+
+def _menus_above_the_title(root: Element) -> list[Element]:
+    """Long lists of nothing but links, which need no name to be known for what they are."""
+    above = root.xpath("(//h1)[1]/preceding::ul[count(li) > 9 and not(ancestor::ul)]")
+    return [each for each in above if sum(map(_size, each.iter("a"))) > 0.9 * _size(each)]
 
 
 def _is_contents(listing: Element) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from qfsdb.base.messages import listed
 from qfsdb.documents.html.visible import Element
+from qfsdb.documents.numerals import numeral
 from qfsdb.documents.office.packages import Package
 from qfsdb.documents.outline import Outline
 from qfsdb.documents.scripts import lowered, raised
@@ -11,6 +12,7 @@ from qfsdb.documents.tables import names_columns, row_texts
 
 _TITLES = ("title", "ctrTitle")
 _MARGINALIA = ("sldNum", "ftr", "hdr", "dt", "sldImg")
+_NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 _TRUE = ("1", "true")
 
 
@@ -63,13 +65,39 @@ def _read_shape(shape: Element, slide: int, outline: Outline) -> None:
         for _, text in row_texts(rows, has_header or names_columns(rows)):
             outline.add("row", text, slide=slide)
     else:
-        for paragraph in shape.iter("{*}p"):
-            marks = {each.tag.rpartition("}")[2] for each in paragraph.iterfind("{*}pPr/*")}
-            level = "".join(paragraph.xpath("*[local-name()='pPr']/@lvl"))
-            if marks & {"buChar", "buAutoNum"} or (_role(shape) == "body" and "buNone" not in marks):
-                outline.add("item", _text(paragraph), 1 + "012345678".find(level or "0"), slide=slide)
-            else:
-                outline.add("paragraph", _text(paragraph), slide=slide)
+        _read_paragraphs(shape, slide, outline)
+
+
+def _read_paragraphs(shape: Element, slide: int, outline: Outline) -> None:
+    counts: dict[int, int] = {}  # of the numbered items so far, by depth
+    for paragraph in shape.iter("{*}p"):
+        if not (text := _text(paragraph).strip()):
+            continue
+        marks = {each.tag.rpartition("}")[2]: each for each in paragraph.iterfind("{*}pPr/*")}
+        depth = 1 + "012345678".find("".join(paragraph.xpath("*[local-name()='pPr']/@lvl")) or "0")
+        count = counts.get(depth, 0)
+        counts = {above: each for above, each in counts.items() if above < depth}
+        if "buAutoNum" in marks:
+            counts[depth] = count + 1
+            text = f"{_number(marks['buAutoNum'], count)} {text}"
+        if marks.keys() & {"buChar", "buAutoNum"} or (_role(shape) == "body" and "buNone" not in marks):
+            outline.add("item", text, depth, slide=slide)
+        else:
+            outline.add("paragraph", text, slide=slide)
+
+
+def _number(numbering: Element, items_before: int) -> str:
+    scheme, start = numbering.get("type", ""), numbering.get("startAt", "")
+    number = numeral(
+        (int(start[:5]) if start.isdecimal() else 1) + items_before, _NUMERALS.get(scheme[:7], "1")
+    )
+    return (
+        f"({number})"
+        if scheme.endswith("Both")
+        else f"{number})"
+        if scheme.endswith("ParenR")
+        else f"{number}."
+    )
 
 
 def _grid(table: Element) -> list[list[str]]:

@@ -7,10 +7,12 @@ from lxml import etree
 
 from qfsdb.documents.converted import convert, read_converted
 from qfsdb.documents.html.visible import Element
+from qfsdb.documents.office.numbering import write_numbers
 from qfsdb.documents.office.packages import Package
 from qfsdb.documents.office.styles import attribute, based_on, lineage, value_of
 from qfsdb.documents.outline import Outline
 
+_NUMBERING = "word/numbering.xml"
 _UNSEEN = ("vanish", "strike", "dstrike")
 _CONTENTS_STYLE = re.compile(r"toc ?(\d|heading)|table of figures|index \d", re.IGNORECASE)
 
@@ -19,18 +21,24 @@ def read_docx(data: bytes, outline: Outline) -> None:
     package = Package(data, "a DOCX file")
     sheets = [package.xml(name) for name in package.names if re.fullmatch(r"word/styles\d*\.xml", name)]
     styles = {attribute(style, "styleId"): style for sheet in sheets for style in sheet.iter("{*}style")}
+    numbering = package.xml(_NUMBERING) if _NUMBERING in package.names else None
     parts = {}
     for name in package.names:
         if re.fullmatch(r"word/(document\d*|footnotes|endnotes)\.xml", name):
             parts[name] = part = package.xml(name)
             _accept_changes(part)
             _remove_unseen_runs(part, styles)
+            if numbering is not None:
+                write_numbers(part, numbering, styles)
             if any(
                 part.find(f".//{{*}}{tag}") is not None
                 for tag in ("altChunk", "OLEObject", "chart", "relIds")
             ):
                 outline.losses.append("its charts, diagrams or embedded files are not read")
-    read_converted(convert(package.repacked(parts), "docx", "a DOCX file")[0], outline)
+    root, _ = convert(package.repacked(parts), "docx", "a DOCX file")
+    for listing in root.iter("ol"):  # the items have their numbers already
+        listing.set("style", "list-style: none")
+    read_converted(root, outline)
     if not outline.opens_with_heading():
         outline.title = package.stated_title("docProps/core.xml")
 

@@ -13,6 +13,7 @@ _CONTENTS_LINE = re.compile(r"(\. ?){2} ?(\d{1,4}|[ivx]{1,6})(, \d{1,4})*$")
 _PAGE_NUMBER = re.compile(
     r"\W{0,3}(page |p\. ?)?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d{1,4})?\W{0,3}", re.IGNORECASE
 )
+_CONTINUED = re.compile(r"\(?continue[sd] (on|from) (the )?(next|previous) page\)?", re.IGNORECASE)
 _OUTER_NUMBER = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
 _DIGITS = re.compile(r"\d+")
 _SENTENCE_BREAK = re.compile(r"(?:[a-z]{4}|\d\d|\))[.!?][\"'”’)]?( )[\"“]?[A-Z]")
@@ -25,6 +26,7 @@ _EDGE_LINES = 4
 def body_lines(pages: list[list[Line]], body_size: float) -> tuple[list[Line], list[list[Line]]]:
     """The lines of the running text, and those of each note."""
     furniture = _furniture(pages)
+    furniture |= _changing_headers(pages, furniture, body_size)
     kept = [[line for line in page if line not in furniture] for page in pages]
     if not any(kept):
         kept = [[line for line in page if not _PAGE_NUMBER.fullmatch(line.text)] for page in pages]
@@ -41,10 +43,17 @@ def _contents(pages: list[list[Line]]) -> Iterator[Line]:
     """The lines of a table of contents or an index. A few with leaders may be a list of prices."""
     is_within = False
     for page in pages:
-        entries = [line for line in page if _CONTENTS_LINE.search(line.text[-60:])]
-        is_within = len(entries) > (0 if is_within else max(4, len(page) / 2))
+        with_leaders = {at for at, line in enumerate(page) if _CONTENTS_LINE.search(line.text[-60:])}
+        is_within = len(with_leaders) > (0 if is_within else max(4, len(page) / 2))
         if is_within:
-            yield from entries
+            # A chapter's entry often has no leaders, and a long one starts a line or two above them.
+            entries = [at for at, line in enumerate(page) if at in with_leaders or _is_bare_entry(line)]
+            for before, at in pairwise([-1, *entries]):
+                yield from page[before + 1 if at - before <= 3 else at : at + 1]
+
+
+def _is_bare_entry(line: Line) -> bool:
+    return len(line.cells) > 1 and bool(_PAGE_NUMBER.fullmatch(line.cells[-1].text))
 
 
 def _footnotes(page: list[Line], body_size: float) -> list[list[Line]]:
@@ -98,7 +107,7 @@ def _within_sentences(lines: list[Line], edges: set[Line]) -> Iterator[Line]:
 
 def _furniture(pages: list[list[Line]]) -> set[Line]:
     """Page numbers, and lines near an edge that recur at the same height on other pages."""
-    found = set()
+    found = {line for page in pages for line in page if _CONTINUED.fullmatch(line.text)}
     recurring: dict[tuple[str, int], list[Line]] = defaultdict(list)
     numbered: dict[tuple[int, int], list[Line]] = defaultdict(list)
     for page in pages:
@@ -117,6 +126,24 @@ def _furniture(pages: list[list[Line]]) -> set[Line]:
             found.update(lines)
     for lines in recurring.values():
         if len({line.page for line in lines}) >= (2 if len(pages) < 6 else 3):
+            found.update(lines)
+    return found
+
+
+def _changing_headers(pages: list[list[Line]], furniture: set[Line], body_size: float) -> set[Line]:
+    """Lines at a height where most pages have a header or a footer, such as one that names the section."""
+    places: dict[tuple[int, int], list[Line]] = defaultdict(list)
+    for page in pages:
+        for line in {*_at_edge(page, "top"), *_at_edge(page, "bottom")}:
+            is_apart = all(not 0 < round(abs(other.top - line.top) / line.size) < 3 for other in page)
+            is_label = line.size < 1.05 * body_size and not line.text.endswith(".")
+            if line in furniture or (is_apart and is_label):
+                places[round(line.top / 6), round(line.size)].append(line)
+    found = set()
+    for lines in places.values():
+        if len({line.page for line in lines if line in furniture or _is_outermost(line)}) > max(
+            4, len(pages) / 2
+        ):
             found.update(lines)
     return found
 
@@ -186,6 +213,8 @@ def _continues(group: list[Line], line: Line, spacing: float, nearby: list[Line]
     if above.is_fixed != line.is_fixed and is_set_off:
         return False
     if group[0].is_bold and above.is_bold and not line.is_bold and not line.text[0].islower():
+        return False
+    if above.is_bold and above.size > 1.15 * line.size:  # a heading, even above a name in lower case
         return False
     if not finished and line.text[0].islower():
         return _same_size(above, line) if jumps else step < 2 * spacing

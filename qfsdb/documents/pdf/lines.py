@@ -105,7 +105,7 @@ def _opening_mark(row: list[Run], body_size: float) -> str:
     is_low = main.top > main.bottom / 2
     if is_low and _MARK.fullmatch(first.text) and _shift(first, main) > 0 and main.size < 1.05 * body_size:
         return first.text
-    plain = re.match(r"(\d{1,3}|[*†‡])\.? (?=[A-Z])", " ".join(run.text for run in row[:2]))
+    plain = re.match(r"([\d⁰¹²³⁴-⁹]{1,3}|[*†‡])\.? (?=[A-Z])", " ".join(run.text for run in row[:2]))
     return plain[1] if plain and is_low and main.size < _SMALL * body_size else ""
 
 
@@ -120,7 +120,12 @@ def _line(row: list[Run], page: int, opening: str, marks: set[str]) -> Line:
         for run in group:
             before, gap = cells[-1].text if cells else "", (run.left - edge) / main.size
             text = "•" if not cells and _PICTURED_BULLET.fullmatch(run.text) else run.text
-            if shift > 0 and (_is_mark(text.strip(), before[-12:], marks) if cells else opening):
+            is_raised = shift > 0 or (
+                text.isdigit() and not text.isdecimal()
+            )  # a font may have raised digits
+            if (is_raised and cells and _is_mark(text.strip(), before[-12:], marks)) or (
+                opening and not cells and (is_raised or _is_glued_to_a_word(row))
+            ):
                 text = ""
             elif shift and cells and not (gap < -0.1 and text.isupper()):  # as in the logo of LaTeX
                 text = raised(text) if shift > 0 else lowered(text)
@@ -141,8 +146,13 @@ def _line(row: list[Run], page: int, opening: str, marks: set[str]) -> Line:
     )
 
 
+def _is_glued_to_a_word(row: list[Run]) -> bool:
+    """Whether the first run is a number that the next goes on from, which only a note's mark is."""
+    return row[0].text.isdigit() and len(row) > 1 and row[1].left - row[0].right < 0.1 * row[0].size
+
+
 def _is_mark(text: str, before: str, marks: set[str]) -> bool:
     """Whether raised text points to a note: it follows punctuation, or the page has a note with that mark."""
-    if not _MARKS.fullmatch(text):
+    if not _MARKS.fullmatch(text) and text not in marks:
         return False
     return bool(_BEFORE_A_MARK.search(before)) or (text in marks and not _BEFORE_A_POWER.search(before))

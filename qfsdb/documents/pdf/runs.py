@@ -13,24 +13,11 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from qfsdb.documents.scripts import SYMBOL_FONT_LETTERS
+from qfsdb.documents.pdf.fonts import Style, styles_of
 
 _Box = tuple[float, float, float, float]  # left, bottom, right, top
 
-_BOLD = re.compile(rb"bold|black|demi|CMBX|CMB10|SFBX|-Medi(?!um)", re.IGNORECASE)
-_FIXED = re.compile(rb"courier|mono(?!type)|MonL|consol|menlo|typewriter|CM(SL|I)?TT|SFTT", re.IGNORECASE)
-_MATH = re.compile(rb"CM(B?SY|MI|EX)|MS[AB]M|EU[FSE]|[pt]x(ex|sy|mi)|math|symbol|dingbat", re.IGNORECASE)
 _WORD = re.compile(r"[\S\x1c-\x1f]+")
-# PDFium writes a hyphen that ends a line as U+0002.
-_PLAIN = str.maketrans(
-    {"\x02": "-", "\ufffe": "-", "\u2010": "-", **dict(zip("ﬀﬁﬂﬃﬄ", ["ff", "fi", "fl", "ffi", "ffl"]))}
-)
-# TeX's bitmap fonts do not say what their glyphs are, and these have the codes of controls in its T1 encoding.
-_TEX_TEXT = str.maketrans(
-    dict(zip("\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f", [*"“”–—", "ff", "fi", "fl", "ffi", "ffl"]))
-)
-# Word gives the letters of the Symbol font codes of private use.
-_SYMBOLS = {0xF000 + code: chr(code).translate(SYMBOL_FONT_LETTERS) for code in range(0x20, 0x100)}
 _WIDE = 0.53  # of the type size a character: a wider run may have a table's gaps in it
 _THIN = 2.5  # points: the most for a line that strikes text
 _NOT_SHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
@@ -93,7 +80,6 @@ def _insert(value: Run, runs: list[Run]) -> None:
 class _Page:
     def __init__(self, page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage) -> None:
         self.page, self.layer, self.box = page, layer.raw, page.get_bbox()
-        self.fonts: dict[bytes, tuple[bool, bool, bool, bool]] = {}
         self.written_in: list[Run] = []
         self.strokes: dict[int, list[tuple[float, float]]] = defaultdict(list)  # left and right, by height
         self.backgrounds: list[_Box] = []
@@ -159,12 +145,20 @@ class _Page:
         codes = (code & 0xFFFFFFFF for code in map(_code_at, repeat(address), range(count)))
         text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
         end = 0
+        objects = []
         for holder, characters in groupby(map(_object_at, repeat(address), range(count))):
             start, end = end, end + len(list(characters))
             if holder and (words := [word.span() for word in _WORD.finditer(text, start, end)]):
-                yield from self.runs_within(ctypes.cast(holder, pdfium.FPDF_PAGEOBJECT), text, words)
+                objects.append((ctypes.cast(holder, pdfium.FPDF_PAGEOBJECT), words))
+        styles = styles_of(
+            self.layer, text, [(holder, words[0][0], words[-1][1]) for holder, words in objects]
+        )
+        for (holder, words), style in zip(objects, styles):
+            yield from self.runs_within(holder, text, words, style)
 
-    def runs_within(self, holder: Any, text: str, words: list[tuple[int, int]]) -> Iterator[Run]:
+    def runs_within(
+        self, holder: Any, text: str, words: list[tuple[int, int]], style: Style
+    ) -> Iterator[Run]:
         """The runs of one text object."""
         first = words[0][0]
         pdfium.FPDFText_GetMatrix(self.layer, first, matrix := pdfium.FS_MATRIX(1, 0, 0, 1, 0, 0))
@@ -194,7 +188,6 @@ class _Page:
         crossing = (
             self.strokes_across(places[0][0], places[-1][1], y, size) if self.strokes and not angle else []
         )
-        is_bold, is_fixed, is_symbol, is_math = self.style(holder)
         for (start, end), place in zip(spans, places):
             shown = text[start:end]
             if crossing:
@@ -202,13 +195,18 @@ class _Page:
                 shown = "".join(
                     c for c, at in zip(shown, middles) if c == " " or not any(a < at < b for a, b in crossing)
                 )
-            shown = shown.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_PLAIN)
-            if is_symbol:
-                shown = shown.translate(_SYMBOLS)
-            if not is_math:
-                shown = shown.translate(_TEX_TEXT)
+            shown = shown.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            shown = style.readable(shown)
             if shown.strip():
-                yield Run(shown, *place, *heights, size, text[start - 1 : start] == " ", is_bold, is_fixed)
+                yield Run(
+                    shown,
+                    *place,
+                    *heights,
+                    size,
+                    text[start - 1 : start] == " ",
+                    style.is_bold,
+                    style.is_fixed,
+                )
 
     def strokes_across(
         self, left: float, right: float, baseline: float, size: float
@@ -242,19 +240,6 @@ class _Page:
         if is_filled and all(channel.value == 255 for channel in colour):
             return any(box[0] <= x + 1 <= box[2] and box[1] <= y + 1 <= box[3] for box in self.backgrounds)
         return True
-
-    def style(self, holder: Any) -> tuple[bool, bool, bool, bool]:
-        """Whether the type is bold, of fixed width, Symbol, and for formulas. Names say so more surely than flags."""
-        font = pdfium.FPDFTextObj_GetFont(holder)
-        if bytes(font) not in self.fonts:
-            pdfium.FPDFFont_GetBaseFontName(font, name := ctypes.create_string_buffer(256), len(name))
-            self.fonts[bytes(font)] = (
-                bool(_BOLD.search(name.value)),
-                bool(_FIXED.search(name.value)),
-                b"Symbol" in name.value,
-                bool(_MATH.search(name.value)),
-            )
-        return self.fonts[bytes(font)]
 
 
 def _numbers(function: Callable[..., Any], kind: Any, count: int, *arguments: Any) -> list[float]:
