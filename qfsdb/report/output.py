@@ -1,12 +1,12 @@
 """Writing a result to a file whole or not at all."""
 
-import os
+import shutil
 import sys
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from qfsdb.base.errors import QfsdbError, UsageError
+from qfsdb.base.files import replacing
 
 
 def write_text(path: Path | None, pieces: Iterable[str]) -> None:
@@ -24,15 +24,15 @@ def write_bytes(path: Path | None, pieces: Iterable[bytes]) -> None:
             raise UsageError("this format is not text: send it to a file, with > FILE")
         sys.stdout.buffer.writelines(pieces)
         return
-    if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device cannot be replaced
-        path.write_bytes(b"".join(pieces))
+    is_stream = path.exists() and not (path.is_file() or path.is_dir())
+    if is_stream or path.parent in (Path("/dev"), Path("/dev/fd")):  # /dev/stdout may lead to the user's log
+        with path.open("ab") as file:
+            file.writelines(pieces)
         return
-    destination = Path(os.path.realpath(path))
     try:
-        with tempfile.TemporaryDirectory(prefix=".qfsdb-", dir=destination.parent) as scratch:
-            staged = Path(scratch) / destination.name
-            with staged.open("wb") as file:
-                file.writelines(pieces)
-            staged.replace(destination)
+        with replacing(path) as staged, staged.open("wb") as file:
+            if path.is_file():  # a private file stays private
+                shutil.copymode(path, staged)
+            file.writelines(pieces)
     except OSError as error:
         raise QfsdbError(f"cannot write {path}: {error.strerror}") from None

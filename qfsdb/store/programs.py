@@ -16,6 +16,7 @@ from psycopg.conninfo import make_conninfo
 
 from qfsdb import resources
 from qfsdb.base.errors import DatabaseError, InputError, UsageError
+from qfsdb.base.files import replacing
 from qfsdb.store.connection import explained_errors, is_pooled, open_connection, parse_url
 
 _DUMP_SIGNATURE = b"PGDMP"
@@ -62,22 +63,19 @@ def _users_psqlrc() -> bytes:
 
 def dump(url: str, file: Path) -> None:
     """Write the database to `file`, readable by its owner alone. A failure leaves an earlier file be."""
-    destination = Path(os.path.realpath(file))
-    if destination.exists() and not destination.is_file():
+    if file.exists() and not file.is_file():
         raise UsageError(f"{file} is a folder or a device: name a file for the dump")
     target = _target(url)
     # gzip rather than zstd for its checksum, by which a damaged dump fails to restore.
     command = [_program("pg_dump"), "--format=custom", "--compress=gzip:1", "--no-owner", "--no-privileges"]
     command += ["--no-password", "--dbname", target.conninfo]
     try:
-        with tempfile.TemporaryDirectory(prefix=".qfsdb-dump-", dir=destination.parent) as scratch:
-            staged = Path(scratch) / "dump"
+        with replacing(file) as staged:
             finished = subprocess.run(
                 [*command, "--file", str(staged)], env=target.environment, capture_output=True, umask=0o077
             )
             if finished.returncode != 0:
                 raise DatabaseError(f"cannot dump the database to {file}: {_text(finished.stderr)}")
-            staged.replace(destination)
     except OSError as error:
         raise UsageError(f"cannot write {file}: {error.strerror}") from error
 

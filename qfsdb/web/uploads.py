@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 
 from qfsdb.asking.memory import memory_folder
 from qfsdb.base.errors import InputError, UsageError
+from qfsdb.base.files import replacing
 from qfsdb.documents.cleaning import one_line
 from qfsdb.documents.limits import MEGABYTE, megabytes
 from qfsdb.documents.sources import Sources
@@ -55,15 +55,13 @@ async def save(name: str, content: AsyncIterator[bytes]) -> None:
     try:
         make_private_folder(memory_folder())
         make_private_folder(uploads_folder())
-        with tempfile.TemporaryDirectory(dir=memory_folder()) as scratch:
-            staged = Path(scratch) / destination.name
+        with replacing(destination, scratch=memory_folder()) as staged:
             with staged.open("wb") as file:
                 async for chunk in content:
                     _check_size(name, file.tell() + len(chunk), room)
                     file.write(chunk)
             await run_in_threadpool(_check_archive, staged)
             destination.parent.mkdir(parents=True, exist_ok=True)
-            staged.replace(destination)
     except OSError as error:
         raise InputError(f"{name}: cannot be stored: {error.strerror}") from None
 
