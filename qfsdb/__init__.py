@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from qfsdb.report.methods import methods as methods
     from qfsdb.report.table import Table as Table
     from qfsdb.scoring import rouge as rouge
+    from qfsdb.scoring import score as score
     from qfsdb.workbench import Workbench as Workbench
 
 _NAMES = {

@@ -65,16 +65,18 @@ def score(
     )
     candidate = _candidate(summary, ids, words)
     if metrics is None:
-        metrics = [name for name in DEFAULT_METRICS if _applies(METRICS[name], topic)]
+        metrics = [name for name in DEFAULT_METRICS if METRICS[name].can_score(vars(topic))]
         if not metrics:
             raise UsageError("There is nothing to score against: give references, units or documents")
     results = {}
+    named: dict[str, Asked] = {}
     for asked in [metrics] if isinstance(metrics, str) or callable(metrics) else metrics:
         name, metric = _declared(asked)
         metric.check_installed(name)
-        if not _applies(metric, topic):
-            wanted = " or ".join(each.removeprefix("parsed_") for each in metric.requires)
-            raise UsageError(f"The metric {name} needs {wanted}")
+        if not metric.can_score(vars(topic)):
+            raise UsageError(f"The metric {name} needs {metric.requirement}")
+        if named.setdefault(name, asked) != asked:
+            raise UsageError(f"Two metrics are called {name}; give each function a name of its own")
         if metric is METRICS["rouge"]:
             _warn_unless_latin(candidate.text, *topic.references)
         found = metric(candidate, topic, **(metrics[asked] if isinstance(metrics, Mapping) else {}))
@@ -124,12 +126,6 @@ def _declared(metric: Asked) -> tuple[str, Metric]:
     if callable(metric):
         return getattr(metric, "__name__", "metric"), metric_of(metric)
     return metric, Catalog().find("metric", family_of(metric))
-
-
-def _applies(metric: Metric, topic: ScoringTopic) -> bool:
-    return not metric.requires or any(
-        getattr(topic, each.removeprefix("parsed_")) for each in metric.requires
-    )
 
 
 # A caller scores one system after another against the same references.

@@ -124,9 +124,8 @@ def _from_function(
             fields = {
                 "reads": (*inputs, *(("question", "title", "parsed_documents") if "topic" in inputs else ())),
                 "reads_labels": False,
-                "requires": tuple(name for name in ("units", "references", "documents") if name in needed)[
-                    :1
-                ],
+                "requires": tuple(name for name in needed if name not in ("question", "title")),
+                "requires_all": True,
                 "higher_is_better": options.higher_is_better,
             }
     description = (inspect.getdoc(function) or "").partition("\n")[0]

@@ -29,25 +29,37 @@ Input = Literal[
     "citations",
 ]
 
-RECALL_PRECISION_F1 = ("recall", "precision", "f1")
-
 
 @dataclass(frozen=True)
 class Metric(Method):
-    """Scores the topics that have any of what it `requires`. It sees only what it `reads`.
+    """Scores the topics that have any of what it `requires`, or with `requires_all` all of it.
 
-    `statistics` is empty if only its results tell. `describe(name, **parameters)` words its settings.
+    It sees only what it `reads`. `describe(name, **parameters)` words its settings.
     If it `reads_labels`, a document opens with its title, and a transcript's turn with its speaker.
     """
 
     reads: tuple[Input, ...] = ()
     requires: tuple[Input, ...] = ()
-    statistics: tuple[str, ...] = ()
+    requires_all: bool = False
     higher_is_better: bool = True
     reads_labels: bool = True
     members: tuple[str, ...] = ()
     describe: Callable[..., str] | None = None
     needs_models: bool = False
+
+    @property
+    def requirement(self) -> str:
+        """What it requires, in words."""
+        return (" and " if self.requires_all else " or ").join(self._required)
+
+    def can_score(self, held: Mapping[str, object]) -> bool:
+        """`held` has a topic's references, units, documents and evidence, each empty if it has none."""
+        found = [held.get(name, True) for name in self._required]
+        return all(found) if self.requires_all or not found else any(found)
+
+    @property
+    def _required(self) -> list[str]:
+        return [name.removeprefix("parsed_") for name in self.requires]
 
     def check_installed(self, name: str) -> None:
         """Raises, with the command to run, if it needs the extra `models` and that is missing."""
@@ -73,40 +85,35 @@ METRICS = {
     "rouge": Metric(
         "qfsdb.metrics.rouge.metric:score",
         {"stemming": Parameter(True), "exceptions": Parameter(True), "split_prose": Parameter(True)},
-        description="n-gram and subsequence overlap with the references",
+        description="N-gram and subsequence overlap with the references",
         reads=("references",),
         requires=("references",),
-        statistics=RECALL_PRECISION_F1,
         members=rouge_names.METRICS,
         describe=rouge_names.describe,
     ),
     "content": Metric(
         "qfsdb.metrics.content:score",
-        description="whether the summary says what the references or the topic's units say",
+        description="Whether the summary says what the references or the topic's units say",
         reads=("references", "parsed_references", "units"),
         requires=("references", "units"),
-        statistics=RECALL_PRECISION_F1,
     ),
     "support": Metric(
         "qfsdb.metrics.support:score",
-        description="whether the documents back each statement",
+        description="Whether the documents back each statement",
         reads=("question", "documents"),
         requires=("documents",),
-        statistics=("value",),
     ),
     "citation": Metric(
         "qfsdb.metrics.citation:score",
-        description="whether what a line cites backs it",
+        description="Whether what a line cites backs it",
         reads=("question", "parsed_documents", "citations"),
         requires=("parsed_documents",),
-        statistics=("recall", "precision"),
     ),
     "evidence": Metric(
         "qfsdb.metrics.evidence:score",
-        description="whether the summary draws on the passages that people marked",
+        description="Whether the summary draws on the passages that people marked",
         reads=("parsed_documents", "evidence", "citations"),
         requires=("evidence",),
-        statistics=RECALL_PRECISION_F1,
     ),
     "judge": Metric(
         "qfsdb.metrics.judge:score",
@@ -116,16 +123,15 @@ METRICS = {
             "scale": Parameter(5, at_least=2, at_most=100),
             "against": Parameter("auto", choices=("auto", "documents", "references", "both", "nothing")),
         },
-        description="a chat model's marks under a rubric, or for each unit",
+        description="A chat model's marks under a rubric, or for each unit",
         reads=("question", "documents", "references", "units"),
     ),
     "bertscore": Metric(
         "qfsdb.metrics.bertscore:score",
         {"model": Parameter("FacebookAI/roberta-large"), "layer": Parameter(0, at_least=0)},
-        description="similarity of the summary's tokens to a reference's, as the bert-score package gives it",
+        description="Similarity of the summary's tokens to a reference's, as the bert-score package gives it",
         reads=("references",),
         requires=("references",),
-        statistics=RECALL_PRECISION_F1,
         needs_models=True,
     ),
 }

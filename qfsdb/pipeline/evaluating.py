@@ -157,5 +157,4 @@ def _summaries(
 
 
 def _lacking(metric: NamedMetric, test: Outline) -> str:
-    needed = " or ".join(name.removeprefix("parsed_") for name in metric.metric.method.requires)
-    return f"{test.collection.name}: no topic has the {needed} that {metric.name} needs"
+    return f"{test.collection.name}: no topic has the {metric.metric.method.requirement} that {metric.name} needs"

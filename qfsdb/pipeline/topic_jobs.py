@@ -185,8 +185,7 @@ class TopicJobs:
             "units": topic.units,
             "evidence": topic.evidence,
         }
-        requires = metric.method.requires
-        return not requires or any(held.get(name.removeprefix("parsed_"), True) for name in requires)
+        return bool(metric.method.can_score(held))
 
     def score(self, named: NamedMetric, system: str, summary: Job | None, words: int | None) -> Job:
         """Without a summary, the references are scored against each other."""

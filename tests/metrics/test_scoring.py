@@ -33,6 +33,11 @@ def test_a_member_of_a_family_with_parameters():
         ({"metrics": "contents"}, "known: rouge, content"),
         ({"metrics": "content", "references": [" "]}, "content needs references or units"),
         ({"metrics": "citation"}, "citation needs documents"),
+        (
+            {"metrics": lambda summary, references, documents: 1, "references": "Ships sank."},
+            "needs documents and references",
+        ),
+        ({"metrics": [lambda summary: 1, lambda summary: 2]}, "Two metrics are called"),
         ({"references": [["nested"]]}, "references must be a string or a list of strings"),
         ({"units": [{"text": "A fact.", "weight": float("nan")}]}, "above 0"),
         ({"units": [{"label": "A fact."}]}, 'dicts with a "text"'),
