@@ -36,6 +36,10 @@ class Parameter:
 
     def checked(self, name: str, value: Any) -> Any:
         kind = type(self.default)
+        if type(value) is int and abs(value) >= 2**64:
+            raise UsageError(f"{name} is too large")
+        if isinstance(value, str) and "\0" in value:
+            raise UsageError(f"{name} holds a NUL character, which cannot be stored")
         if kind is float and type(value) is int:
             value = float(value)
         if type(value) is not kind:

@@ -93,6 +93,13 @@ def family_of(metric: str) -> str:
     return _FAMILIES.get(metric, metric)
 
 
+def checked_metric_name(name: str, metric: str) -> str:
+    """A name to keep that metric's scores under, which no table can take for another's."""
+    if name != metric and name in (*_RESERVED["metric"], *_FAMILIES.values()):
+        raise UsageError(f"{name!r} is one of qfsdb's own names; give {metric}'s scores another")
+    return checked_name("metric", name)
+
+
 def _is_taken(kind: Kind, name: str) -> bool:
     return name in _OWN[kind] or name in _RESERVED.get(kind, ())
 

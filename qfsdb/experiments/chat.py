@@ -1,6 +1,6 @@
 """What `llm` and `judge` take from beyond their own entry: a file's text, the run's model, another system."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -63,14 +63,9 @@ class ChatSettings:
         return text
 
 
-def with_short_texts(cell: Mapping[str, Any], axes: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
-    """For a name. A prompt or rubric that is written out goes by its place in its list."""
-    return {
-        key: axes[key].index(value) + 1
-        if key.rpartition(".")[2] in _TEXTS and len(str(value).split()) > 1 and not _is_file_name(str(value))
-        else value
-        for key, value in cell.items()
-    }
+def is_written_out(key: str, value: Any) -> bool:
+    """Whether it is the text of a prompt or a rubric, and not its name."""
+    return key.rpartition(".")[2] in _TEXTS and len(str(value).split()) > 1 and not _is_file_name(str(value))
 
 
 def samples_of(system: System) -> dict[int | None, System]:

@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from qfsdb.base.arguments import MAX_WORDS
-from qfsdb.base.errors import InputError
+from qfsdb.base.errors import InputError, UsageError
 from qfsdb.documents.decoding import decode
+from qfsdb.metrics import DEFAULT_METRICS
 
 MAX_BYTES = 1 << 20
 
@@ -69,6 +70,21 @@ class MetricEntry(_Table):
     parameters: Parameters = {}
 
 
+NameOrEntry = Annotated[MetricEntry, BeforeValidator(_named)]
+
+
+def default_metrics() -> list[MetricEntry]:
+    return [MetricEntry(metric=name) for name in DEFAULT_METRICS]
+
+
+def metric_entry(metric: str, name: str | None, parameters: dict[str, Any]) -> MetricEntry:
+    """One that a command or a call gives, checked as a file's is."""
+    try:
+        return MetricEntry(metric=metric, name=name, parameters=parameters)
+    except ValidationError as error:
+        raise UsageError(f"{metric}: {_problem(error.errors()[0])}") from None
+
+
 class RougeEntry(_Table):
     stemming: bool = True
     exceptions: bool = True
@@ -88,9 +104,7 @@ class ExperimentFile(_Table):
     words: int | None = Field(None, ge=1, le=MAX_WORDS)
     folds: int = Field(5, ge=2)
     seed: int = Field(0, ge=0, lt=2**31)
-    metrics: (
-        Annotated[list[Annotated[MetricEntry, BeforeValidator(_named)]], BeforeValidator(_listed)] | None
-    ) = None
+    metrics: Annotated[list[NameOrEntry], BeforeValidator(_listed)] = Field(default_factory=default_metrics)
     rouge: RougeEntry = Field(default_factory=RougeEntry)
     plugins: PluginsEntry = Field(default_factory=PluginsEntry)
     systems: list[SystemEntry] = Field(min_length=1)

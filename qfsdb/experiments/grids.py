@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
 
-from qfsdb.base.arguments import checked_name
+from qfsdb.base.arguments import MAX_NAME_LENGTH, checked_name
 from qfsdb.base.errors import UsageError
-from qfsdb.experiments.catalog import Catalog, family_of
-from qfsdb.experiments.chat import ChatSettings, samples_of, with_short_texts
+from qfsdb.experiments.catalog import Catalog, checked_metric_name, family_of
+from qfsdb.experiments.chat import ChatSettings, is_written_out, samples_of
 from qfsdb.experiments.file import MetricEntry, SystemEntry
 from qfsdb.experiments.systems import (
     HUMAN,
@@ -42,9 +42,19 @@ Cell = dict[str, Any]
 
 
 def metrics_of(
-    entry: MetricEntry, catalog: Catalog, scorer: Mapping[str, bool], chat: ChatSettings | None = None
+    entries: Iterable[MetricEntry],
+    catalog: Catalog,
+    scorer: Mapping[str, bool],
+    chat: ChatSettings | None = None,
+) -> tuple[NamedMetric, ...]:
+    """Each once. `scorer` holds the settings of ROUGE."""
+    found = (each for entry in entries for each in _metrics(entry, catalog, scorer, chat or ChatSettings()))
+    return tuple(dict.fromkeys(found))
+
+
+def _metrics(
+    entry: MetricEntry, catalog: Catalog, scorer: Mapping[str, bool], chat: ChatSettings
 ) -> list[NamedMetric]:
-    """`scorer` holds the settings of ROUGE."""
     name = family_of(entry.metric)
     method = catalog.find("metric", name)
     varied = [key for key, values in entry.parameters.items() if len(values) > 1]
@@ -55,10 +65,10 @@ def metrics_of(
     for given in _cells(entry.parameters):
         metric = Configured.of("metric", name, method, {**scorer, **given} if name == "rouge" else given)
         if name == JUDGE:
-            metric = (chat or ChatSettings()).settled(metric)
-        shown = with_short_texts(given, entry.parameters)
+            metric = chat.settled(metric)
+        shown = _for_names(given, entry.parameters)
         metrics.append(
-            NamedMetric(_tagged(checked_name("metric", entry.name or name), shown, varied), metric)
+            NamedMetric(_tagged(checked_metric_name(entry.name or name, name), shown, varied), metric)
         )
     return metrics
 
@@ -82,7 +92,7 @@ def systems_of(
         known |= own
         # A parameter of one learner does not multiply the others.
         shown = choices | {
-            name: value for name, value in with_short_texts(given, entry.parameters).items() if name in own
+            name: value for name, value in _for_names(given, entry.parameters).items() if name in own
         }
         in_name = ("measure", "learner") if isinstance(system, RankingSystem) else ("summarizer",)
         tags = [name for name in varied if name in shown and (entry.name or name not in in_name)]
@@ -100,7 +110,7 @@ def systems_of(
         return list(cells.values())
     selected = entry.select.partition(":")[0]
     named = [each for each in metrics if selected in each.signatures]
-    named = named or metrics_of(MetricEntry(metric=selected), catalog, scorer, chat)
+    named = named or _metrics(MetricEntry(metric=selected), catalog, scorer, chat)
     if selected not in named[0].signatures:
         raise UsageError(
             f"`select` needs one of {selected}'s metrics, like {named[0].metric.method.members[1]}"
@@ -127,6 +137,15 @@ def _require_known(given: Iterable[str], known: Mapping[str, object]) -> None:
     if unknown := [name for name in given if name not in known]:
         plain = ", ".join(name for name in known if "." not in name)
         raise UsageError(f"unknown parameter {unknown[0]!r} (known: {plain or 'none'})")
+
+
+def _for_names(cell: Cell, axes: Mapping[str, Sequence[Any]]) -> Cell:
+    """A text that would not do in a name goes by its place in its list."""
+
+    def is_unfit(key: str, value: Any) -> bool:
+        return is_written_out(key, value) or not str(value).isprintable() or len(str(value)) > MAX_NAME_LENGTH
+
+    return {key: axes[key].index(value) + 1 if is_unfit(key, value) else value for key, value in cell.items()}
 
 
 def _tagged(name: str, cell: Cell, varied: Sequence[str]) -> str:

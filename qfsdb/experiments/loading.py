@@ -8,10 +8,9 @@ from pathlib import Path
 from qfsdb.base.errors import InputError, UsageError
 from qfsdb.experiments.catalog import Catalog
 from qfsdb.experiments.chat import ChatSettings, with_contexts
-from qfsdb.experiments.file import MetricEntry, RougeEntry, read_experiment_file
+from qfsdb.experiments.file import RougeEntry, default_metrics, read_experiment_file
 from qfsdb.experiments.grids import metrics_of, plain_system, systems_of
 from qfsdb.experiments.systems import NamedMetric, System
-from qfsdb.metrics import DEFAULT_METRICS
 from qfsdb.registry import Kind
 from qfsdb.resources.shipped import shipped
 
@@ -24,18 +23,15 @@ _PLUGIN_KINDS: dict[str, Kind] = {
 }
 
 
-def _default_metrics() -> tuple[NamedMetric, ...]:
-    entries = (MetricEntry(metric=name) for name in DEFAULT_METRICS)
-    return tuple(each for entry in entries for each in metrics_of(entry, Catalog(), {}))
-
-
 @dataclass(frozen=True)
 class Experiment:
     """`scorer` holds ROUGE's settings."""
 
     name: str
     systems: tuple[System, ...] = ()
-    metrics: tuple[NamedMetric, ...] = field(default_factory=_default_metrics)
+    metrics: tuple[NamedMetric, ...] = field(
+        default_factory=lambda: metrics_of(default_metrics(), Catalog(), {})
+    )
     words: int | None = None
     folds: int = 5
     seed: int = 0
@@ -66,12 +62,7 @@ def load_experiment(source: str | Path, seed: int | None = None, model: str = ""
             for name, target in getattr(file.plugins, table).items():
                 catalog.add(kind, name, target, path.resolve().parent)
         place = "metrics"
-        entries = (
-            [MetricEntry(metric=name) for name in DEFAULT_METRICS] if file.metrics is None else file.metrics
-        )
-        metrics = tuple(
-            dict.fromkeys(each for entry in entries for each in metrics_of(entry, catalog, scorer, chat))
-        )
+        metrics = metrics_of(file.metrics, catalog, scorer, chat)
         for number, entry in enumerate(file.systems, 1):
             place = f"system {number}"
             systems += systems_of(entry, catalog, file.seed, metrics, scorer, chat)

@@ -12,7 +12,7 @@ from qfsdb.base.arguments import Names, as_strings
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import listed
 from qfsdb.experiments.catalog import Catalog, family_of
-from qfsdb.experiments.file import MetricEntry
+from qfsdb.experiments.file import MetricEntry, metric_entry
 from qfsdb.experiments.grids import metrics_of
 from qfsdb.experiments.loading import Experiment
 from qfsdb.experiments.systems import HUMAN, NamedMetric
@@ -64,9 +64,7 @@ def evaluate(
                 made = _summaries(
                     connection, maker, run, test, imports_of(run.collection).get(run.system, {})
                 )
-                metrics = dict.fromkeys(
-                    each for entry in entries for each in metrics_of(entry, catalog, run.scorer or {})
-                )
+                metrics = metrics_of(entries, catalog, run.scorer or {})
                 scored = [
                     maker.evaluation(
                         each, run.system, test.topics, made, run.word_limit or test.collection.words
@@ -112,7 +110,7 @@ def _entries(
             catalog.add("metric", metric, target, Path.cwd())
         known = catalog.find("metric", family_of(metric)).parameters
         own = {key: value for key, value in parameters.items() if key in known}
-        entries.append(MetricEntry(metric=metric, name=name, parameters=own))
+        entries.append(metric_entry(metric, name, own))
     if unknown := [key for key in parameters if not any(key in each.parameters for each in entries)]:
         raise UsageError(f"none of these metrics has a parameter {unknown[0]!r}; see `qfsdb list methods`")
     return entries

@@ -12,7 +12,7 @@ from urllib.parse import quote, urlencode
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, timeout_from_conninfo
 
-from qfsdb.base.errors import DatabaseError
+from qfsdb.base.errors import DatabaseError, UsageError
 
 DriverConnection = psycopg.Connection[tuple[Any, ...]]
 ServerTrouble = psycopg.OperationalError
@@ -183,6 +183,8 @@ def explained_errors(connection: DriverConnection) -> Iterator[None]:
     """Turns trouble with the server, as opposed to a fault in qfsdb, into errors for the user."""
     try:
         yield
+    except UnicodeEncodeError as error:  # a command line may hold any bytes
+        raise UsageError(f"{error.object[:80]!r} is not valid text") from None
     except psycopg.errors.DiskFull as error:
         raise DatabaseError(f"the database's disk is full ({error}); free some space and run again") from None
     except (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction) as error:
