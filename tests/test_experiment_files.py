@@ -45,3 +45,19 @@ def test_a_value_that_cannot_be_stored_is_refused(load, given, cause):
 def test_a_commands_metric_is_checked_as_a_files_is():
     with pytest.raises(UsageError, match=r"judge: parameters\.scale"):
         metric_entry("judge", None, {"scale": []})
+
+
+def test_weights_saved_over_the_old_ones_give_new_keys(load, tmp_path):
+    def call():
+        return (
+            load(f'[{{ metric = "bertscore", parameters.model = "{tmp_path}/model" }}]')
+            .metrics[0]
+            .metric.call
+        )
+
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model" / "model.safetensors").write_text("old")
+    before = call()
+    assert call() == before
+    (tmp_path / "model" / "model.safetensors").write_text("newer")
+    assert call() != before

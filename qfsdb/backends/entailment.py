@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from qfsdb.backends.cache import stored
-from qfsdb.backends.pretrained import load, load_network, load_tokenizer
+from qfsdb.backends.pretrained import load, load_network, load_tokenizer, pinned
 from qfsdb.base.errors import UsageError
 
 _RESULT = struct.Struct("<f")
@@ -15,6 +15,7 @@ _RESULT = struct.Struct("<f")
 
 def entailment_log_odds(model: str, pairs: Sequence[tuple[str, str]]) -> list[float]:
     """For each premise and hypothesis, the log odds of entailment against the model's other labels."""
+    model = pinned(model)
 
     def compute(wanted: list[int]) -> list[bytes]:
         return list(map(_RESULT.pack, _log_odds(model, [pairs[index] for index in wanted])))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from qfsdb.base.errors import ResourceError
+from qfsdb.base.keys import content_key
 
 # A tokenizer that states no limit reports an absurd one.
 _NO_LIMIT = 1_000_000
@@ -23,8 +24,16 @@ def require_extra(user: str) -> None:
         )
 
 
+def pinned(name: str) -> str:
+    """A folder gets its files' state as its revision, so that weights saved over the old ones are a new model."""
+    if not Path(name).is_dir():
+        return name
+    files = {each.name: each.stat() for each in Path(name).iterdir() if each.is_file()}
+    return f"{name}@{content_key({file: (of.st_size, of.st_mtime_ns) for file, of in files.items()})[:8]}"
+
+
 def load(kind: str, name: str, **settings: Any) -> Any:
-    """`kind` is one of transformers' Auto classes, and `name` a folder, a model on the hub or `model@revision`.
+    """`kind` is one of transformers' Auto classes, and `name` a hub model, `model@revision` or a `pinned` folder.
 
     The hub is asked only for what is not yet downloaded, and a model's own code is never run.
     """
@@ -34,7 +43,7 @@ def load(kind: str, name: str, **settings: Any) -> Any:
     disable_telemetry()
     import transformers
 
-    repository, _, revision = (name, "", "") if Path(name).is_dir() else name.partition("@")
+    repository, _, revision = name.rpartition("@") if "@" in name else (name, "", "")
     from_pretrained = partial(
         getattr(transformers, kind).from_pretrained,
         repository,

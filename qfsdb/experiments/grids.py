@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
 
+from qfsdb.backends.pretrained import pinned
 from qfsdb.base.arguments import MAX_NAME_LENGTH, checked_name
 from qfsdb.base.errors import UsageError
+from qfsdb.base.keys import content_key
 from qfsdb.experiments.catalog import Catalog, checked_metric_name, family_of
 from qfsdb.experiments.chat import ChatSettings, is_written_out, samples_of
 from qfsdb.experiments.file import MetricEntry, SystemEntry
@@ -66,6 +68,11 @@ def _metrics(
         metric = Configured.of("metric", name, method, {**scorer, **given} if name == "rouge" else given)
         if name == JUDGE:
             metric = chat.settled(metric)
+        if (
+            method.needs_models
+            and (model := pinned(metric.parameters["model"])) != metric.parameters["model"]
+        ):
+            metric = replace(metric, method=replace(method, version=content_key([method.version, model])))
         shown = _for_names(given, entry.parameters)
         metrics.append(
             NamedMetric(_tagged(checked_metric_name(entry.name or name, name), shown, varied), metric)

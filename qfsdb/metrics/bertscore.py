@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from qfsdb.backends.pretrained import pinned
 from qfsdb.backends.token_vectors import TokenVectors, token_vectors
 from qfsdb.metrics.values import Candidate, Scores, ScoringTopic, recall_precision_f1
 
@@ -17,6 +18,7 @@ _reference_vectors = lru_cache(512)(token_vectors)
 
 
 def score(summary: Candidate, topic: ScoringTopic, *, model: str, layer: int) -> Scores:
+    model = pinned(model)
     said = (_reference_vectors if summary.is_reference else token_vectors)(model, layer, summary.text)
     each = [_against(said, _reference_vectors(model, layer, reference)) for reference in topic.references]
     return Scores({statistic: max(values[statistic] for values in each) for statistic in each[0]})
