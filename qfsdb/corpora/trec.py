@@ -50,13 +50,13 @@ def _cited(sentence: Record, references: list[str]) -> list[Any]:
 
 
 def trec_answer(
-    topic: str, question: str, system: str, lines: Sequence[tuple[str, Sequence[str]]], team: str = "qfsdb"
+    topic: str, question: str, system: str, lines: Sequence[tuple[str, Sequence[str]]]
 ) -> dict[str, Any]:
     """An answer with the keys of both years. `lines` holds each sentence and the documents that it cites."""
     references = list(dict.fromkeys(document for _, cited in lines for document in cited))
     return {
         "metadata": {
-            "team_id": team,
+            "team_id": "qfsdb",
             "run_id": system,
             "type": "automatic",
             "narrative_id": topic,

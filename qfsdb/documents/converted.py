@@ -32,7 +32,10 @@ def convert(data: bytes, format: str, kind: str) -> tuple[Element, str]:
     return parse(done.stdout.decode(errors="replace")), remarks
 
 
-def read_converted(root: Element, outline: Outline) -> None:
+def read_converted(root: Element, outline: Outline, numbers_items: bool = True) -> None:
+    """Reads pandoc's tree. `numbers_items` is false where its count of a list's items is not the file's."""
+    for listing in () if numbers_items else root.iter("ol"):
+        listing.set("style", "list-style: none")
     for sheet in list(root.iter("style")):  # pandoc's own
         sheet.clear()
     remove_unseen(root)

@@ -37,6 +37,8 @@ def test_html():
         ("<style>/* } */ .a, #b {display: none}</style><p class=a>No<p id=b>No<p>Yes", "Yes"),
         ("<style>@media print {.a {display: none}}</style><p class=a>Yes", "Yes"),
         ("<style>.a {display: none} .a.open {display: block}</style><p class='a open'>Yes", "Yes"),
+        ("<p style='color: #FFF'>No<p>Yes", "Yes"),
+        ("<div style='background: navy'><p style='color: white'>Yes</div>", "Yes"),
         (f"<main hidden>Wait.</main><main>{STORY}</main>", STORY),
         (f"<section hidden=until-found>{STORY}</section>", STORY),
         (f"<div class='page sidebar'>{STORY}</div>", STORY),

@@ -72,6 +72,12 @@ def test_what_a_docx_shows():
     ]
 
 
+def test_white_text_shows_only_on_shading():
+    white = "<w:color w:val='FFFFFF'/>"
+    content = word(run("No", white), "<w:pPr><w:shd w:fill='000080'/></w:pPr>" + run("Yes", white))
+    assert read("a.docx", content).text == "Yes"
+
+
 def test_the_structure_of_a_docx():
     paragraphs = ("Title", "The mill"), ("Heading 2", "Goods"), (None, "It sells:"), ("List Bullet", "flour")
     document = docx.Document(io.BytesIO(word_file(*paragraphs)))
@@ -137,7 +143,7 @@ def test_a_docx_cannot_read_another_file(tmp_path):
 
 
 def test_odt():
-    source = "# Mill\n\nIt made 10^6^ ~~bad~~ HERE:\n\n- rye\n"
+    source = "# Mill\n\nIt made 10^6^ ~~bad~~ HERE:\n\n1. rye\n"
     made = subprocess.run(
         [pandoc_program(), "-t", "odt", "-o", "-"], input=source.encode(), capture_output=True, check=True
     )
@@ -147,7 +153,13 @@ def test_odt():
         "</office:styles>": "<style:style style:name='H' style:family='text'>"
         "<style:text-properties text:display='none'/></style:style></office:styles>",
     }
-    assert shape(read("a.odt", edited(made.stdout, changes))) == ["# Mill", "It made 10⁶ sacks:", "- rye <1"]
+    assert shape(read("a.odt", edited(made.stdout, changes))) == [
+        "# Mill",
+        "It made 10⁶ sacks:",
+        "- 1. rye <1",
+    ]
+    restarted = changes | {"<text:list-item>": "<text:list-item text:start-value='3'>"}
+    assert shape(read("a.odt", edited(made.stdout, restarted)))[-1] == "- rye <1"
 
 
 def test_rtf():
@@ -157,6 +169,18 @@ def test_rtf():
         r"\u8364\'80 \u322?a{\uc0\u322 a} 10{\super 6} {\v No}{\strike No}5 {\f1 m}g\par}"
     )
     assert read("a.rtf", source).text == "złoty да € łała 10⁶ 5 μg"
+
+
+def test_an_rtf_item_has_the_number_that_was_shown():
+    lists = (
+        r"{\*\listtable{\list{\listlevel\levelnfc0\levelstartat1}\listid1}}"
+        r"{\*\listoverridetable{\listoverride\listid1\ls1}}"
+    )
+    item = r"{\listtext\pard\plain\f0 \hich\af0 4.2\tab}\pard\ls1\ilvl0 Pay.\par"
+    assert shape(read("a.rtf", rf"{{\rtf1{lists}\pard Do:\par{item}{item}}}")) == [
+        "Do:",
+        *["- 4.2 Pay. <0"] * 2,
+    ]
 
 
 def deck():

@@ -28,6 +28,7 @@ _UNSEEN_CLASSES = word_set(
 )
 _SIMPLE_SELECTOR = re.compile(r"[a-z0-9]*[.#][\w-]+")
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
+_WHITE = re.compile(r"(?<![\w-])color\s*:\s*(white|#fff|#ffffff)\b", re.IGNORECASE)
 _SHOWN_STYLE = re.compile(r"display\s*:\s*(?!none)\w")
 _FURNITURE_ROLES = ("navigation", "contentinfo", "search", "menu", "menubar", "doc-toc", "doc-pagebreak")
 _FURNITURE_NAME = re.compile(r"(?<![a-z])(footer|cookies?-(banner|notice|consent)|nav(header|footer|bar))\b")
@@ -54,8 +55,12 @@ def parse(html: str) -> Element:
 def remove_unseen(root: Element, styles: str = "") -> None:
     """Empties what is hidden or struck, by its tag, its attributes or a simple rule of a style sheet."""
     sheets = [sheet.text or "" for sheet in root.iter("style") if sheet.get("media") != "print"]
-    selectors = _hiding_selectors("\n".join([styles, *sheets]))
+    css = "\n".join([styles, *sheets])
+    selectors = _hiding_selectors(css)
     unseen = [element for element in root.iter() if _is_unseen(element, selectors)]
+    white = [element for element in root.xpath("//*[@style]") if _WHITE.search(element.get("style"))]
+    if white and not _may_have_backdrop(root, css):
+        unseen += [each for each in white if not each.xpath(".//*[@style or @class or @color or @href]")]
     for element in reversed(unseen):
         _empty(element)
 
@@ -96,6 +101,12 @@ def _empty(element: Element) -> None:
 
 def _size(element: Element) -> int:
     return sum(map(len, text_of(element).split()))
+
+
+def _may_have_backdrop(root: Element, css: str) -> bool:
+    """Whether anything could give the page, or a part of it, another colour than white."""
+    painted = "//link | //script | //*[@bgcolor or @background or contains(@style, 'background')]"
+    return "background" in css or "@import" in css or bool(root.xpath(painted))
 
 
 def _hiding_selectors(css: str) -> set[str]:

@@ -12,6 +12,7 @@ from qfsdb.documents.outline import Outline
 _UNSEEN = ("tracked-changes", "annotation", "table-of-content", "hidden-text")
 # pandoc drops the text of any other field or wrapper.
 _KNOWN_TO_PANDOC = word_set("p h span a s tab line-break note note-citation note-body list list-item")
+_IGNORED_BY_PANDOC = ("start-value", "continue-list")
 
 
 def read_odt(data: bytes, outline: Outline) -> None:
@@ -30,7 +31,10 @@ def read_odt(data: bytes, outline: Outline) -> None:
         if ":text:" in str(each.tag)
     }
     etree.strip_tags(content, *(tag for tag in within if tag.rpartition("}")[2] not in _KNOWN_TO_PANDOC))
-    read_converted(convert(package.repacked({"content.xml": content}), "odt", "an ODT file")[0], outline)
+    root, _ = convert(package.repacked({"content.xml": content}), "odt", "an ODT file")
+    lists = content.iter("{*}list", "{*}list-item")
+    is_miscounted = any(attribute(each, name) for each in lists for name in _IGNORED_BY_PANDOC)
+    read_converted(root, outline, numbers_items=not is_miscounted)
     outline.title = package.stated_title("meta.xml")
 
 

@@ -14,6 +14,8 @@ _TOKEN = re.compile(
     r"|(?P<text>[^\\{}\r\n]+)",
     re.DOTALL,
 )
+# An item's mark, and the settings of its paragraph.
+_LIST_TEXT = re.compile(r"\{\\listtext\b([^{}]{0,500})\}((?:\s*\\(?!u-?[0-9])[a-z]+-?[0-9]*)*) ?")
 _FONT = re.compile(r"\\f([0-9]{1,5})[^;{}]{0,60}?\\fcharset([0-9]{1,3})")
 _CODE_PAGES = {
     128: 932,
@@ -33,10 +35,21 @@ def read_rtf(data: bytes, outline: Outline) -> None:
     if not data.lstrip().startswith(b"{\\rtf"):
         raise Refusal("damaged, or not an RTF file")
     try:
-        spelled = "".join(_in_unicode(data.decode("latin-1")))
+        spelled = "".join(_in_unicode(_LIST_TEXT.sub(_with_number, data.decode("latin-1"))))
     except LookupError:
         raise Refusal("its code page is unknown; save it as DOCX") from None
-    read_converted(convert(spelled.encode(), "rtf", "an RTF file")[0], outline)
+    root, _ = convert(spelled.encode(), "rtf", "an RTF file")
+    read_converted(root, outline, numbers_items=False)
+
+
+def _with_number(mark: re.Match[str]) -> str:
+    """Adds the number that an item showed when the file was saved, as pandoc counts from 1 after each gap.
+
+    The mark goes after the settings. Where Word puts it, pandoc takes the item for more of the one above.
+    """
+    shown = re.sub(r"\\'..|\\[a-z]+-?[0-9]* ?|\s", "", mark[1])
+    number = f"{{{shown} }}" if re.fullmatch(r"\(?\w+[.)]|[0-9][0-9.]*", shown) else ""
+    return f"{mark[2]}{{\\listtext{mark[1]}}}{number}"
 
 
 def _in_unicode(rtf: str) -> Iterator[str]:

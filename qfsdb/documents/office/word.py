@@ -36,9 +36,7 @@ def read_docx(data: bytes, outline: Outline) -> None:
             ):
                 outline.losses.append("its charts, diagrams or embedded files are not read")
     root, _ = convert(package.repacked(parts), "docx", "a DOCX file")
-    for listing in root.iter("ol"):  # the items have their numbers already
-        listing.set("style", "list-style: none")
-    read_converted(root, outline)
+    read_converted(root, outline, numbers_items=False)  # they have their numbers already
     if not outline.opens_with_heading():
         outline.title = package.stated_title("docProps/core.xml")
 
@@ -56,17 +54,28 @@ def _accept_changes(part: Element) -> None:
 def _remove_unseen_runs(part: Element, styles: dict[str, Element]) -> None:
     unseen = {name: _unseen_by_style(name, styles) for name in styles}
     contents = {name for name, style in styles.items() if _CONTENTS_STYLE.fullmatch(value_of(style, "name"))}
+    has_backdrop = any(True for _ in part.iter("{*}background", "{*}anchor", "{*}pict"))
     for paragraph in list(part.iter("{*}p")):
         style = value_of(paragraph, "pPr/pStyle")
         if style in contents or _CONTENTS_STYLE.fullmatch(style):
             _remove(list(paragraph))
+        is_on_white = not has_backdrop and _is_on_bare_page(paragraph, styles)
         for run in list(paragraph.iter("{*}r")):
             own_style = value_of(run, "rPr/rStyle")
-            if any((unseen.get(style, {}) | unseen.get(own_style, {}) | _switches(run)).values()):
+            switches = unseen.get(style, {}) | unseen.get(own_style, {}) | _switches(run)
+            is_white = not own_style and value_of(run, "rPr/color").upper() == "FFFFFF"
+            if any(switches.values()) or (is_white and is_on_white):
                 _remove([child for child in run if not child.tag.endswith(("}fldChar", "}instrText"))])
     for gallery in list(part.iter("{*}docPartGallery")):
         if attribute(gallery, "val") == "Table of Contents":
             _remove(list(gallery.iterancestors("{*}sdt"))[:1])
+
+
+def _is_on_bare_page(paragraph: Element, styles: dict[str, Element]) -> bool:
+    """Whether it is in no table or box, and neither it nor its style is shaded."""
+    holders = [paragraph, *lineage(value_of(paragraph, "pPr/pStyle"), styles, based_on)]
+    is_shaded = any(True for holder in holders for _ in holder.iter("{*}shd", "{*}highlight"))
+    return paragraph.getparent().tag.endswith("}body") and not is_shaded
 
 
 def _unseen_by_style(name: str, styles: dict[str, Element]) -> dict[str, bool]:
