@@ -38,15 +38,21 @@ def _batches(stream: Any) -> Iterable[Any]:
         reader = ipc.open_file(stream)
         return map(reader.get_batch, range(reader.num_record_batches))
     # Without a buffer size, a whole column of a row group is read at once.
-    table = parquet.ParquetFile(stream, buffer_size=limits.MEGABYTE, pre_buffer=False)
+    table = parquet.ParquetFile(
+        stream, buffer_size=limits.MEGABYTE, pre_buffer=False, page_checksum_verification=True
+    )
     return table.iter_batches(_BATCH_ROWS, use_threads=False)
 
 
 def _rows_of_batches(batches: Iterable[Any]) -> Iterator[dict[str, Any]]:
+    from pyarrow.types import is_map
+
     for batch in batches:
         batch.validate(full=True)  # damaged offsets would otherwise crash the process
+        maps = [field.name for field in batch.schema if is_map(field.type)]  # these come as lists of pairs
         for start in range(0, len(batch), _BATCH_ROWS):
-            yield from batch.slice(start, _BATCH_ROWS).to_pylist()
+            for row in batch.slice(start, _BATCH_ROWS).to_pylist():
+                yield row | {name: dict(row[name]) for name in maps if row[name] is not None}
 
 
 def memory_records(table: Any, where: str) -> Iterator[Record]:

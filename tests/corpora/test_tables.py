@@ -362,3 +362,9 @@ def test_no_reference_of_a_topic_folder_is_a_document(tmp_path):
         texts = {each.text for each in read(tmp_path / "mill", questions=questions).topics[0].documents}
         assert "It was dry." in texts and not texts & {"Drought.", "No water."}
     assert "a reference is also a document" in of_rows(topic_record(documents="A.", references="A.")).notes[0]
+
+
+def test_a_map_column_is_an_object():
+    metadata = pa.array([[("genre", "news")]], pa.map_(pa.string(), pa.string()))
+    table = pa.table({"question": ["Why?"], "text": ["So."], "metadata": metadata})
+    assert read_corpora(table, name="mine")[0].topics[0].metadata == {"genre": "news"}
