@@ -1,5 +1,7 @@
 """The numbers that programs give to list items and headings."""
 
+import re
+
 _ROMAN = dict(
     zip(
         (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
@@ -22,3 +24,8 @@ def numeral(number: int, style: str) -> str:
             times, number = divmod(number, value)
             written += times * letters
     return written.upper() if style.isupper() else written
+
+
+def whole(written: str | None, default: int) -> int:
+    """The number in an attribute, or the default if it holds none."""
+    return int(written) if written and re.fullmatch(r"\s*[0-9]{1,9}\s*", written) else default

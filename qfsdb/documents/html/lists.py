@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from qfsdb.documents.html.visible import Element, classes, text_of
-from qfsdb.documents.numerals import numeral
+from qfsdb.documents.numerals import numeral, whole
 
 _STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([a-z-]+)")
 # As style sheets name them, and as the classes of Sphinx and Asciidoctor do.
@@ -23,14 +23,10 @@ def item_numbers(listing: Element) -> Iterator[tuple[Element, str]]:
     style = next((_NAMED_STYLES[name] for name in names if name in _NAMED_STYLES), listing.get("type", "1"))
     items = [item for item in listing.iterchildren("li") if item.get("hidden") is None] if style else []
     step = 1 if listing.get("reversed") is None else -1
-    number = _whole(listing.get("start"), 1 if step > 0 else len(items))
+    number = whole(listing.get("start"), 1 if step > 0 else len(items))
     for item in items:
-        number = _whole(item.get("value"), number)
+        number = whole(item.get("value"), number)
         shown = numeral(number, style)
         if not re.match(rf"\s*[(\[]?{shown}[.)\]]\s", text_of(item)):
             yield item, f"{shown}."
         number += step
-
-
-def _whole(written: str | None, default: int) -> int:
-    return int(written) if written and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", written) else default

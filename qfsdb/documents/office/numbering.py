@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from lxml import etree
 
 from qfsdb.documents.html.visible import Element
-from qfsdb.documents.numerals import numeral
+from qfsdb.documents.numerals import numeral, whole
 from qfsdb.documents.office.styles import attribute, based_on, lineage, value_of
 
 _STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
@@ -66,7 +66,7 @@ class _Lists:
             return ""
         levels = {_depth(each): each for each in [*definition.iter("{*}lvl"), *own.iter("{*}lvl")]}
         linked = next((at for at, each in levels.items() if style and value_of(each, "pStyle") == style), 0)
-        if (depth := _whole(stated_depth, linked)) not in levels:
+        if (depth := whole(stated_depth, linked)) not in levels:
             return ""
         counters = self._counters.setdefault(definition, {})
         for above in range(depth):
@@ -75,9 +75,9 @@ class _Lists:
         for override in own.iterfind("{*}lvlOverride"):
             if _depth(override) == depth and (name, depth) not in self._restarted:
                 self._restarted.add((name, depth))
-                counters[depth] = _whole(value_of(override, "startOverride"), counters[depth])
+                counters[depth] = whole(value_of(override, "startOverride"), counters[depth])
         for below in range(depth + 1, _DEPTHS):
-            if below not in levels or _whole(value_of(levels[below], "lvlRestart"), below) > depth:
+            if below not in levels or whole(value_of(levels[below], "lvlRestart"), below) > depth:
                 counters.pop(below, None)
         return _written(depth, levels, counters)
 
@@ -98,12 +98,8 @@ def _written(depth: int, levels: Mapping[int, Element], counters: Mapping[int, i
 
 
 def _start(level: Element | None) -> int:
-    return 1 if level is None else _whole(value_of(level, "start"), 0)
+    return 1 if level is None else whole(value_of(level, "start"), 0)
 
 
 def _depth(level: Element) -> int:
-    return min(_whole(attribute(level, "ilvl"), 0), _DEPTHS - 1)
-
-
-def _whole(written: str, default: int) -> int:
-    return int(written) if re.fullmatch("[0-9]{1,9}", written) else default
+    return min(whole(attribute(level, "ilvl"), 0), _DEPTHS - 1)

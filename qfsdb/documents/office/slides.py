@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from qfsdb.base.messages import listed
 from qfsdb.documents.html.visible import Element
-from qfsdb.documents.numerals import numeral
+from qfsdb.documents.numerals import numeral, whole
 from qfsdb.documents.office.packages import Package
 from qfsdb.documents.outline import Outline
 from qfsdb.documents.scripts import lowered, raised
@@ -74,7 +74,7 @@ def _read_paragraphs(shape: Element, slide: int, outline: Outline) -> None:
         if not (text := _text(paragraph).strip()):
             continue
         marks = {each.tag.rpartition("}")[2]: each for each in paragraph.iterfind("{*}pPr/*")}
-        depth = 1 + "012345678".find("".join(paragraph.xpath("*[local-name()='pPr']/@lvl")) or "0")
+        depth = 1 + min(whole("".join(paragraph.xpath("*[local-name()='pPr']/@lvl")), 0), 8)
         count = counts.get(depth, 0)
         counts = {above: each for above, each in counts.items() if above < depth}
         if "buAutoNum" in marks:
@@ -87,10 +87,8 @@ def _read_paragraphs(shape: Element, slide: int, outline: Outline) -> None:
 
 
 def _number(numbering: Element, items_before: int) -> str:
-    scheme, start = numbering.get("type", ""), numbering.get("startAt", "")
-    number = numeral(
-        (int(start[:5]) if start.isdecimal() else 1) + items_before, _NUMERALS.get(scheme[:7], "1")
-    )
+    scheme, start = numbering.get("type", ""), whole(numbering.get("startAt"), 1)
+    number = numeral(start + items_before, _NUMERALS.get(scheme[:7], "1"))
     return (
         f"({number})"
         if scheme.endswith("Both")
