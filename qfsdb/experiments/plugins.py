@@ -92,7 +92,9 @@ def declared(
         raise UsageError(
             f"cannot load {target!r}, which should be module:function: {type(error).__name__}: {error}"
         ) from None
-    return _from_function(function, kind, target, text_key(function_name + module.source + release), module)
+    return _from_function(
+        function, kind, target, text_key(function_name + module.all_source + release), module
+    )
 
 
 def metric_of(function: Callable[..., Any]) -> Any:
