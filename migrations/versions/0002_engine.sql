@@ -163,6 +163,13 @@ CREATE TABLE judgements (
 );
 CREATE INDEX ix_judgements_collection_id ON judgements (collection_id);
 
+CREATE TABLE score_directions (
+    collection_id BIGINT NOT NULL REFERENCES collections (id) ON DELETE CASCADE,
+    metric TEXT NOT NULL,
+    higher_is_better BOOLEAN NOT NULL,
+    PRIMARY KEY (collection_id, metric)
+);
+
 INSERT INTO judgements (collection_id, topic, experiment, system, text, kind, name, value, statistic, rater, unit)
 SELECT r.collection_id, r.topic, '', r.system, coalesce(x.body, (
            SELECT min(s.text)

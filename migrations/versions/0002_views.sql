@@ -327,7 +327,11 @@ SELECT m.experiment, m.system, m.collection, m.metric, m.statistic, m.value, m.t
            SELECT CASE WHEN m.metric LIKE 'pyramid-%' THEN referenced ELSE topics END
            FROM scorable_topics WHERE collection = m.collection
        )) - m.topics, 0) AS missing_topics,
-       coalesce(e.signatures ->> m.metric, 'imported') AS signature, coalesce(e.higher_is_better, true) AS higher_is_better,
+       coalesce(e.signatures ->> m.metric, 'imported') AS signature,
+       coalesce(e.higher_is_better, (
+           SELECT d.higher_is_better FROM score_directions d JOIN collections c ON c.id = d.collection_id
+           WHERE (c.name, d.metric) = (m.collection, m.metric)
+       ), true) AS higher_is_better,
        m.mean_words, m.sees_references, m.run_id
 FROM means m
 LEFT JOIN evaluations e ON e.id = m.evaluation_id
@@ -363,7 +367,11 @@ FROM evaluations e
 JOIN collections c ON c.id = e.collection_id
 CROSS JOIN LATERAL jsonb_each_text(e.signatures) AS metric
 UNION ALL
-SELECT experiment, system, collection, kind, name, array_agg(statistic ORDER BY first), 'imported', true, NULL, false, NULL
+SELECT experiment, system, collection, kind, name, array_agg(statistic ORDER BY first), 'imported',
+       kind = 'rating' OR coalesce((
+           SELECT d.higher_is_better FROM score_directions d JOIN collections c ON c.id = d.collection_id
+           WHERE (c.name, d.metric) = (judged.collection, judged.name)
+       ), true), NULL, false, NULL
 FROM (
     SELECT experiment, system, collection, CASE kind WHEN 'rating' THEN kind ELSE 'metric' END AS kind, name, statistic,
            min(id) AS first

@@ -29,25 +29,25 @@ def mean_values(
     connection: Reader, systems: Sequence[System], measures: Sequence[Measure], slices: Sequence[Slice]
 ) -> dict[Slice, Means]:
     """A system that lacks a measure, or has it pending, is left out of that one."""
-    found: dict[Slice, Means] = {each: {} for each in slices}
-    stored = _stored_means(connection, systems, measures) if _is_stored(systems, slices) else {}
+    stored = _stored_means(connection, systems, _in_view(systems, measures, slices))
+    found: dict[Slice, Means] = {part: {} for part in slices}
     for measure in measures:
-        by_slice = (
-            {
-                each: {s: mean for s, mean in stored[measure].items() if s.collection == each.collection}
-                for each in slices
-            }
-            if measure in stored
-            else _means_of_topics(connection, systems, measure, slices)
-        )
-        for each in slices:
-            found[each][measure] = by_slice[each]
+        if measure in stored:
+            for part in slices:
+                found[part][measure] = {
+                    system: mean
+                    for system, mean in stored[measure].items()
+                    if system.collection == part.collection
+                }
+        else:
+            for part, means in _means_of_topics(connection, systems, measure, slices).items():
+                found[part][measure] = means
     return found
 
 
 def means_sql(systems: Sequence[System], measures: Sequence[Measure], slices: Sequence[Slice]) -> list[str]:
     """The queries that `mean_values` runs."""
-    stored = [each for each in measures if each.kind == "metric"] if _is_stored(systems, slices) else []
+    stored = _in_view(systems, measures, slices)
     queries = [values_sql(systems, each) for each in measures if each not in stored]
     return [_stored_sql(systems, stored), *queries] if stored else queries
 
@@ -78,9 +78,17 @@ def is_complete(system: System, means: Means) -> bool:
     return mean is not None and not mean.missing_topics
 
 
-def _is_stored(systems: Sequence[System], slices: Sequence[Slice]) -> bool:
-    """Whether the view `mean_scores` has the metrics' means, which saves fetching every topic's."""
-    return all(each.value is None for each in slices) and all(each.seeds == 1 for each in systems)
+def _in_view(
+    systems: Sequence[System], measures: Sequence[Measure], slices: Sequence[Slice]
+) -> list[Measure]:
+    """The metrics whose means the view `mean_scores` has, which saves fetching every topic's.
+
+    Not imported ones: the view expects those of every topic, where NIST made pyramids for only half.
+    """
+    if any(each.value is not None for each in slices) or any(each.seeds > 1 for each in systems):
+        return []
+    runs = [run for each in systems for run in each.runs]
+    return [each for each in measures if any((held := each.of(run)) and held.family for run in runs)]
 
 
 def _stored_sql(systems: Sequence[System], measures: Sequence[Measure]) -> str:
@@ -91,8 +99,8 @@ def _stored_sql(systems: Sequence[System], measures: Sequence[Measure]) -> str:
     return selection("mean_scores", columns, runs, metric=[each.key for each in measures])
 
 
-def _stored_means(connection: Reader, systems: Sequence[System], measures: Sequence[Measure]) -> Means:
-    if not (metrics := [each for each in measures if each.kind == "metric"]):
+def _stored_means(connection: Reader, systems: Sequence[System], metrics: Sequence[Measure]) -> Means:
+    if not metrics:
         return {}
     stored: dict[tuple[str, ...], dict[str, tuple[float, int, int, float]]] = defaultdict(dict)
     for row in rows_of(connection, _stored_sql(systems, metrics)):

@@ -57,11 +57,27 @@ def summaries(
 
 
 @import_app.command()
-def scores(paths: Files, collection: RequiredCollection, pairs: Map = None) -> None:
+def scores(
+    paths: Files,
+    collection: RequiredCollection,
+    pairs: Map = None,
+    lower_is_better: Annotated[
+        list[str] | None,
+        typer.Option(metavar="METRIC", help="Rank this metric lowest first; repeat for more."),
+    ] = None,
+    higher_is_better: Annotated[
+        list[str] | None, typer.Option(metavar="METRIC", help="Undo an earlier --lower-is-better.")
+    ] = None,
+) -> None:
     """Store scores computed elsewhere: a table of topic, system, metric and value."""
     import qfsdb
 
-    _outcome(qfsdb.import_scores(paths, collection=collection, columns=_columns(pairs)))
+    directions = dict.fromkeys(higher_is_better or (), True) | dict.fromkeys(lower_is_better or (), False)
+    _outcome(
+        qfsdb.import_scores(
+            paths, collection=collection, columns=_columns(pairs), higher_is_better=directions
+        )
+    )
 
 
 @import_app.command()

@@ -97,6 +97,7 @@ class BundledRun(_Part):
     topics: dict[Name, BundledSummary]
     metrics: dict[Name, str]
     families: dict[Name, Family] | None = None
+    lower_is_better: list[Name] = []  # of the imported metrics, which have no family
     key: str | None = None
     summarizer: str | None = None
     measure: str | None = None

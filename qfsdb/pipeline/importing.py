@@ -26,7 +26,7 @@ from qfsdb.store import imports, runs
 from qfsdb.store.catalog import require_collection, require_text
 from qfsdb.store.collections import topic_outlines, topic_questions
 from qfsdb.store.database import Database
-from qfsdb.store.judgements import Judgement, NamedSummaries, save_judgements
+from qfsdb.store.judgements import Judgement, NamedSummaries, save_directions, save_judgements
 from qfsdb.store.records import IMPORTED, StoredCollection, StoredImport, StoredTopic
 from qfsdb.store.statements import Connection, catalog_transaction
 from qfsdb.text.parsed import count_words
@@ -87,9 +87,18 @@ def import_ratings(
 
 
 def import_scores(
-    database: Database, paths: Source, *, collection: str, columns: Columns | None = None
+    database: Database,
+    paths: Source,
+    *,
+    collection: str,
+    columns: Columns | None = None,
+    higher_is_better: Mapping[str, bool] | None = None,
 ) -> list[str]:
-    """Stores scores that were computed elsewhere, as ratings are stored. Returns what there is to say."""
+    """Stores scores that were computed elsewhere, as ratings are stored. Returns what there is to say.
+
+    `higher_is_better` is by metric, and is remembered. For a metric that it has never named, it is true.
+    """
+    directions = higher_is_better or {}
     with database.connect() as connection, catalog_transaction(connection):
         stored = require_collection(connection, collection)
         questions = topic_questions(connection, stored)
@@ -105,6 +114,9 @@ def import_scores(
                     f"{describe(paths)}: qfsdb computes {each.name} for {each.system} itself; "
                     "give your metric another name"
                 )
+        if unknown := directions.keys() - {each.name for each in marks}:
+            raise UsageError(f"{describe(paths)} has no scores of {min(unknown)!r}; nothing was imported")
+        save_directions(connection, stored.id, directions)
         notes += _save(connection, stored, marks)
     return [*notes, _stored(collection, "score", marks)]
 

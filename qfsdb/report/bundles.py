@@ -98,6 +98,9 @@ def _run(connection: Reader, run: NamedRun, settings: Mapping[str, Any]) -> dict
         **settings,
         "metrics": signatures,
         "families": families,
+        "lower_is_better": [
+            name for name, each in metrics.items() if not (each.family or each.higher_is_better)
+        ],
         "models": _records(
             connection, run, "fitted_models", "fold, settings, feature_names, training_topics"
         ),

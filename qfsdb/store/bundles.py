@@ -16,7 +16,7 @@ from qfsdb.corpora.bundle import BundledCollection, BundledRun, BundledSummary, 
 from qfsdb.store.bulk import copy_rows, reserve_ids
 from qfsdb.store.catalog import BUNDLE, BUNDLE_KEY, find_collection, require_collection
 from qfsdb.store.ingest import save_document_sets, save_texts
-from qfsdb.store.judgements import Judgement, save_judgements
+from qfsdb.store.judgements import Judgement, save_directions, save_judgements
 from qfsdb.store.models import corpus, runs
 from qfsdb.store.plain_sql import Row
 from qfsdb.store.plans import save_software
@@ -98,6 +98,7 @@ def save_run(
                 each = each._replace(experiment="")
             judgements.append(each._replace(topic=topic, text=stand_ins.get(topic)))
     save_judgements(connection, collection.id, judgements)
+    save_directions(connection, collection.id, dict.fromkeys(run.lower_is_better, False))
 
 
 def analyze(connection: Connection) -> None:

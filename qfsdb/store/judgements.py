@@ -4,7 +4,7 @@ No rerun or import deletes one. The views pair it with a summary for as long as 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -88,6 +88,19 @@ def save_judgements(connection: Connection, collection_id: int, judgements: Iter
     changes = {"value": statement.excluded.value, "words": statement.excluded.words, "created_at": func.now()}
     if values := [{"collection_id": collection_id, **each._asdict()} for each in judgements]:
         connection.execute(statement.on_conflict_do_update(constraint="one_mark", set_=changes), values)
+
+
+def save_directions(connection: Connection, collection_id: int, higher_is_better: Mapping[str, bool]) -> None:
+    """By imported metric. Each holds for all its scores on the collection, until it is given again."""
+    for metric, is_higher in higher_is_better.items():
+        new = insert(rows.ScoreDirection).values(
+            collection_id=collection_id, metric=metric, higher_is_better=is_higher
+        )
+        connection.execute(
+            new.on_conflict_do_update(
+                index_elements=["collection_id", "metric"], set_={"higher_is_better": is_higher}
+            )
+        )
 
 
 def attach_waiting(connection: Connection) -> None:

@@ -159,3 +159,27 @@ def test_imported_scores_stand_beside_computed_ones_and_never_in_their_place(dem
     ) == [("default", "lead", 18.5, 2, 4), ("imported", "far", 7, 1, 5)]
     with pytest.raises(InputError, match="computes rouge-2"):
         qfsdb.import_scores([score("lead", "rouge-2", 1)], collection="demo")
+
+
+def test_an_imported_error_rate_ranks_lowest_first_on_the_topics_that_have_it(demo, server, tmp_path):
+    def bring_errors(system, value, **options):
+        score = {"topic": "D0701A", "system": system, "metric": "errors", "value": value}
+        qfsdb.import_scores([score], collection="demo", **options)
+
+    def ranking():
+        table = qfsdb.results(metric="errors")
+        assert "Incomplete" not in str(table)
+        return [row["system"] for row in table]
+
+    bring_errors("lead", 9, higher_is_better={"errors": False})
+    bring_errors("random", 2)
+    assert ranking() == ["random", "lead"]
+    assert rows("select distinct higher_is_better from mean_scores where metric = 'errors'") == [(False,)]
+    with pytest.raises(qfsdb.QfsdbError, match="no scores of 'eror'"):
+        bring_errors("random", 2, higher_is_better={"eror": True})
+    qfsdb.export_bundle(tmp_path / "b.json", experiment="default")
+    bring_errors("random", 2, higher_is_better={"errors": True})
+    assert ranking() == ["lead", "random"]
+    server.reset("with_schema")
+    qfsdb.import_bundle(tmp_path / "b.json")
+    assert ranking() == ["random", "lead"]

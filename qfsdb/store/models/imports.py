@@ -61,6 +61,16 @@ class Judgement(Base):
     fingerprint: Mapped[str | None] = fingerprint()
 
 
+class ScoreDirection(Base):
+    """What the user said of an imported metric. Without a row, higher is better."""
+
+    __tablename__ = "score_directions"
+
+    collection_id: Mapped[int] = owner("collections.id", key=True)
+    metric: Mapped[KeyText]
+    higher_is_better: Mapped[bool]
+
+
 class Pyramid(Base):
     __tablename__ = "pyramids"
 
