@@ -1,6 +1,7 @@
 """`export bundle`: results to publish or to hand to a co-author. `corpora.bundle` describes the file."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,12 +15,13 @@ from qfsdb.base.keys import text_key
 from qfsdb.base.version import __version__
 from qfsdb.corpora.bundle import LAYOUT
 from qfsdb.report.output import write_text
-from qfsdb.store.catalog import BUNDLE_KEY, all_collections, topic_entries
+from qfsdb.store.catalog import BUNDLE_KEY, all_collections, collection_secrets, topic_entries
 from qfsdb.store.database import Database
 from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.records import StoredCollection
 from qfsdb.store.results import NamedRun, matching_runs, selection, text_fingerprints, uncut_scores, view_rows
 
+_ALIAS = re.compile("rater-[0-9a-f]{12}")
 _SETTINGS = """experiment, system, collection, summarizer, measure, learner, features, split, trained_on, word_limit,
                parameters, scorer, sees_references, versions, (SELECT key FROM runs WHERE id = run_id)"""
 
@@ -32,7 +34,7 @@ def export_bundle(
     experiment: Names | None = None,
     by: Names | None = None,
 ) -> None:
-    """Writes names, settings and numbers, and no word of any document, question, reference or summary.
+    """Writes names, settings and numbers, and no rater's name or word of any text.
 
     Topics' metadata may be such text, so only the keys in `by` are written. Without `path`, to standard output.
     """
@@ -45,6 +47,7 @@ def export_bundle(
         rows = view_rows(connection, "experiment_runs", _SETTINGS, runs)
         settings = {(row["experiment"], row["system"], row["collection"]): row for row in rows}
         trained_on = {name for row in rows for name in row["trained_on"]}
+        secrets = collection_secrets(connection)
         collections = [
             _collection(connection, each, keys if each.name in tested else None)
             for each in all_collections(connection)
@@ -58,7 +61,9 @@ def export_bundle(
             ).removesuffix("}")
             for number, run in enumerate(runs):
                 yield ", " if number else ', "runs": ['
-                yield json.dumps(_run(connection, run, settings.get(run.names, {})), default=str)
+                yield json.dumps(
+                    _run(connection, run, settings.get(run.names, {}), secrets[run.collection]), default=str
+                )
             yield "]}\n"
 
         write_text(None if path is None else Path(path), pieces())
@@ -81,7 +86,7 @@ def _collection(connection: Reader, stored: StoredCollection, keys: Sequence[str
     return found
 
 
-def _run(connection: Reader, run: NamedRun, settings: Mapping[str, Any]) -> dict[str, Any]:
+def _run(connection: Reader, run: NamedRun, settings: Mapping[str, Any], secret: str) -> dict[str, Any]:
     metrics = {name: each for (kind, name), each in sorted(run.measures.items()) if kind == "metric"}
     signatures = {name: each.signature for name, each in metrics.items()}
     families: dict[str, dict[str, Any]] = {}
@@ -89,7 +94,7 @@ def _run(connection: Reader, run: NamedRun, settings: Mapping[str, Any]) -> dict
         if each.family:
             new = {"metrics": [], "higher_is_better": each.higher_is_better, "topics": each.topics}
             families.setdefault(each.family, new)["metrics"].append(name)
-    topics = _topics(connection, run)
+    topics = _topics(connection, run, secret)
     if used := _add_usage(connection, run, topics, [name for name in USAGE if name not in metrics]):
         signatures |= dict.fromkeys(used, "the total for a summary")
         families["(usage)"] = {"metrics": used, "higher_is_better": False, "topics": len(topics)}
@@ -114,7 +119,7 @@ def _records(connection: Reader, run: NamedRun, view: str, columns: str) -> list
     return [dict(zip(columns.split(", "), row)) for row in rows]
 
 
-def _topics(connection: Reader, run: NamedRun) -> dict[str, dict[str, Any]]:
+def _topics(connection: Reader, run: NamedRun, secret: str) -> dict[str, dict[str, Any]]:
     def rows(view: str, columns: str, order: str = "1, 2") -> list[tuple[Any, ...]]:
         return rows_of(connection, f"{selection(view, columns, [run])} order by {order}")
 
@@ -135,7 +140,7 @@ def _topics(connection: Reader, run: NamedRun) -> dict[str, dict[str, Any]]:
         # A content unit is corpus text.
         mark = {
             "criterion": criterion,
-            "rater": rater,
+            "rater": _alias(rater, secret),
             "unit": unit and text_key(unit),
             "rating": rating,
             "own": is_own,
@@ -147,6 +152,11 @@ def _topics(connection: Reader, run: NamedRun) -> dict[str, dict[str, Any]]:
                 topics[topic].setdefault("uncut", {})[metric] = dict(zip(statistics, numbers))
                 topics[topic]["uncut_words"] = words
     return dict(sorted(topics.items()))
+
+
+def _alias(rater: str, secret: str) -> str:
+    """The same in each bundle from one database, so that a later one adds no second rater. No guess can confirm it."""
+    return rater if not rater or _ALIAS.fullmatch(rater) else f"rater-{text_key(secret + rater)[:12]}"
 
 
 def _add_usage(

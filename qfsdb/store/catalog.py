@@ -23,6 +23,11 @@ def all_collections(connection: Reader) -> list[StoredCollection]:
     return [StoredCollection(*row) for row in rows]
 
 
+def collection_secrets(connection: Reader) -> dict[str, str]:
+    """By collection, a text that never changes and that no export holds: the microsecond when it was stored."""
+    return dict(rows_of(connection, "SELECT name, extract(epoch FROM created_at)::text FROM collections"))
+
+
 def find_collection(connection: Reader, name: str) -> StoredCollection | None:
     return next((each for each in all_collections(connection) if each.name == name), None)
 

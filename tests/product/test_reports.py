@@ -138,7 +138,10 @@ def test_correlations_are_scipys_between_system_means(demo, tmp_path):
 
 
 def test_the_bundle_has_settings_and_scores_but_no_corpus_text(demo):
+    mark = {"topic": "D0701A", "system": "lead", "criterion": "focus", "rating": 1, "rater": "Ada Byron"}
+    qfsdb.import_ratings([mark], collection="demo")
     printed = cli("export", "bundle").stdout
+    assert "Byron" not in printed and '"rater": "rater-' in printed
     bundle = json.loads(printed)
     (run,) = [each for each in bundle["runs"] if each["system"] == "essk+svm"]
     assert (run["parameters"]["C"], run["parameters"]["seed"], len(run["models"])) == (0.01, 0, 5)
