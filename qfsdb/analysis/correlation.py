@@ -1,6 +1,7 @@
 """How far metrics agree with people's ratings, and raters with each other.
 
 Intervals are 95% percentile intervals, with groups of topics drawn with replacement; the systems stay as they are.
+A handful of groups has too few resamples to give one.
 Two metrics are tested on the summaries that both scored: each is standardized, and whole groups swap metrics.
 """
 
@@ -186,9 +187,10 @@ def _estimated(
     groups = int(group_of.max()) + 1
     observed = statistic(np.ones((1, groups)))[0]
     resampled = np.empty((0, len(names)))
-    if groups > 1 and not np.isnan(observed).all():
+    drawn_from = min(groups, count) if level == "topic" else groups
+    if drawn_from >= coefficients.FEWEST and not np.isnan(observed).all():
         resampled = np.vstack(
-            list(map(statistic, significance.draws(groups, RESAMPLES, np.random.default_rng(seed))))
+            list(map(statistic, significance.draws(groups, RESAMPLES, significance.generator(seed))))
         )
 
     def estimate(value: float, values: np.ndarray) -> Estimate | None:
@@ -231,5 +233,5 @@ def _tested(statistic: Statistic, groups: int, seed: int) -> list[tuple[float | 
 
     if np.isnan(leads(np.ones((1, groups)))).all():
         return [(None, None)] * len(COEFFICIENTS)
-    found = np.vstack(list(map(leads, significance.signs(groups, RESAMPLES, np.random.default_rng(seed)))))
+    found = np.vstack(list(map(leads, significance.signs(groups, RESAMPLES, significance.generator(seed)))))
     return [(float(each[0]), significance.p_value(each[~np.isnan(each)], magnitude=1)) for each in found.T]

@@ -58,7 +58,6 @@ class Comparison:
     means: tuple[Estimate, ...]
     pairs: tuple[PairTest, ...]
     groups: int
-    exact: bool
     smallest_p: float
 
 
@@ -72,11 +71,11 @@ def compare(
 ) -> Comparison:
     """`scores` is systems by topics, `groups` has each topic's group, and `pairs` holds row numbers."""
     table, labels = np.ascontiguousarray(scores, dtype=float), np.asarray(groups)
-    _check(table, labels, seed, resamples)
+    _check(table, labels)
     _, group_of_topic, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     sums = np.array([np.bincount(group_of_topic, row) for row in table])
     count = len(sizes)
-    draw_rng, sign_rng = np.random.default_rng(seed).spawn(2)
+    draw_rng, sign_rng = generator(seed).spawn(2)
 
     drawn = _weighted_sums(np.vstack([sums, sizes]), draws(count, resamples, draw_rng))
     resampled = drawn[:-1] / drawn[-1]
@@ -100,7 +99,7 @@ def compare(
         difference = estimate(gaps, resampled[i] - resampled[j])
         tests.append(PairTest(i, j, difference, p, holm_p, wins, len(gaps) - wins - losses, losses))
     means = tuple(map(estimate, table, resampled))
-    return Comparison(means, tuple(tests), count, exact, (2 if exact else 1) / flipped.shape[1])
+    return Comparison(means, tuple(tests), count, (2 if exact else 1) / flipped.shape[1])
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -110,15 +109,19 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.minimum(adjusted, 1).tolist()
 
 
-def _check(table: np.ndarray, labels: np.ndarray, seed: int, resamples: int) -> None:
+def _check(table: np.ndarray, labels: np.ndarray) -> None:
     if table.ndim != 2 or not table.size:
         raise UsageError("A comparison needs a table of scores with at least one system and one topic")
     if labels.shape != table.shape[1:]:
         raise UsageError(f"There are {table.shape[1]} topics, but groups for {labels.size}")
     if not np.isfinite(table).all():
         raise UsageError("A comparison needs a score for every system on every topic")
-    if resamples < 1 or seed < 0:
-        raise UsageError("A comparison needs at least one resample, and a seed of 0 or more")
+
+
+def generator(seed: int) -> np.random.Generator:
+    if seed < 0:
+        raise UsageError("the seed must be 0 or more")
+    return np.random.default_rng(seed)
 
 
 def p_value(sums: np.ndarray, magnitude: float) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
@@ -28,19 +28,8 @@ from qfsdb.store.database import Database
 from qfsdb.store.results import NamedRun, matching_runs
 
 _COLUMNS = (
-    *(
-        "collection",
-        "criterion",
-        "metric",
-        "statistic",
-        "level",
-        "coefficient",
-        "value",
-        "low",
-        "high",
-        "n",
-        "groups",
-    ),
+    *("collection", "criterion", "metric", "statistic", "level", "coefficient"),
+    *("value", "low", "high", "n", "groups"),
     *("baseline", "difference", "p", "p_holm"),
 )
 _FEW_GROUPS = 10
@@ -147,18 +136,16 @@ def _figure(found: Correlation, width: int = 4) -> Figure | None:
 
 
 def _display(found: Sequence[Correlation]) -> Table:
-    """A level with nothing to show for any metric is left out."""
-    rows: list[tuple[Any, ...]] = []
+    """Only what has a value."""
+    shown = [each for each in found if each.estimate and each.coefficient in COEFFICIENTS]
     width = 5 if any(each.estimate and (each.estimate.low or 0) < 0 for each in found) else 4
-    order = list(dict.fromkeys(each.criterion for each in found)), list(LEVEL_NAMES)
-    ordered = sorted(found, key=lambda each: (order[0].index(each.criterion), order[1].index(each.level)))
-    for (criterion, level), same in groupby(ordered, lambda each: (each.criterion, each.level)):
-        own = [each for each in same if each.coefficient in COEFFICIENTS]
-        if level == "summary" or any(each.estimate for each in own):
+    rows: list[tuple[Any, ...]] = []
+    for criterion, level in product(dict.fromkeys(each.criterion for each in shown), LEVEL_NAMES):
+        if own := [each for each in shown if (each.criterion, each.level) == (criterion, level)]:
             rows.append((Heading(f"{criterion}, {LEVEL_NAMES[level]}"), *[None] * 4))
-            for _, three in groupby(own, lambda each: each.measure):
-                cells = list(three)
-                rows.append((row_name(cells[0]), *(_figure(each, width) for each in cells), cells[0].count))
+        for _, three in groupby(own, lambda each: each.measure):
+            cells = list(three)
+            rows.append((row_name(cells[0]), *(_figure(each, width) for each in cells), cells[0].count))
     return Table(("metric", *(f"{name.title()} (95% interval)" for name in COEFFICIENTS), "n"), rows)
 
 
@@ -171,7 +158,9 @@ def _method_notes(
         "hold for these systems only.",
     ]
     if any(each.groups < _FEW_GROUPS for each in found):
-        remarks[-1] += f" From fewer than {_FEW_GROUPS} groups they are too narrow."
+        remarks[-1] += (
+            f" From fewer than {_FEW_GROUPS} groups they are too narrow; under {FEWEST}, there is none."
+        )
     if any(each.p is not None for each in found):
         remarks.append(
             f"† agrees better or worse than {measures[0].label} at p < {ALPHA} (permutation test by group on the "
@@ -181,6 +170,10 @@ def _method_notes(
         remarks.append(
             f"There is no correlation from fewer than {FEWEST} systems or summaries, or where one side never varies."
         )
+        valued = {name for each in found if each.estimate for name in (each.criterion, row_name(each))}
+        named = dict.fromkeys(name for each in found for name in (each.criterion, row_name(each)))
+        if absent := [name for name in named if name not in valued]:
+            remarks[-1] += f" So there is none at all for {listed(absent, 10)}."
     if any(each.measure is None for each in found):
         remarks.append("raters: each rater's mark against the mean of the other raters' marks.")
     else:

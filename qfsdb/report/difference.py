@@ -17,15 +17,8 @@ from qfsdb.store.results import matching_runs
 
 _COLUMNS = (
     *("collection", "topic", "question", "metric", "statistic", "first", "second"),
-    *(
-        "first_value",
-        "second_value",
-        "difference",
-        "first_summary",
-        "second_summary",
-        "first_only",
-        "second_only",
-    ),
+    *("first_value", "second_value", "difference"),
+    *("first_summary", "second_summary", "first_only", "second_only"),
 )
 
 

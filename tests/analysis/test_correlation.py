@@ -110,6 +110,15 @@ def test_three_systems_are_correlated_only_over_their_summaries():
     ]
 
 
+def test_a_handful_of_groups_gives_a_value_and_no_interval():
+    ratings, good, _ = table(0)
+    found = correlate_metrics("c", {GOOD: rated(good, ratings)}, {f"t{t}": t % 3 for t in range(8)}, 0)
+    assert [each.estimate.low for each in found] == [None] * 9
+    good[:, 1:] = 1  # so that one topic alone has a correlation
+    found = correlate_metrics("c", {GOOD: rated(good, ratings)}, {f"t{t}": t for t in range(8)}, 0)
+    assert {(each.count, each.estimate.low) for each in found if each.level == "topic"} == {(1, None)}
+
+
 def test_agreement_among_raters_follows_the_definitions():
     items = [[1, 1, 1], [2, 2, 3, 2], [3, 3, 3, 3], [1, 2, 3, 4], [4, 5], [5, 5, 5], [3]]
     marks = {("s", str(n), ""): dict(zip("abcd", map(float, own))) for n, own in enumerate(items)}

@@ -102,7 +102,6 @@ def test_one_group_gives_no_interval_and_no_evidence():
 
 def test_few_groups_bound_p():
     result = compare([[1] * 5, [0] * 5], range(5), pairs=[(0, 1)], seed=0)
-    assert result.exact
     assert result.pairs[0].p == result.smallest_p == 1 / 16
 
 
