@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from qfsdb.base.messages import for_terminal
 from qfsdb.cli.terminal import say
@@ -47,6 +47,13 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
+class _Commands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Wraps each command's first sentence, where the parser would cut it."""
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, each.get_short_help_str(200)) for name, each in self.commands.items()])
+
+
 class _Group(typer.Typer):
     def command(self, *arguments: Any, **options: Any) -> Any:
         return super().command(*arguments, cls=_Command, **options)
@@ -55,6 +62,7 @@ class _Group(typer.Typer):
 def group(description: str) -> typer.Typer:
     # Rich's help and tracebacks are slow to import, and tracebacks with locals could show a password.
     return _Group(
+        cls=_Commands,
         help=description,
         no_args_is_help=True,
         add_completion=False,

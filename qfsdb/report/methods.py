@@ -19,7 +19,7 @@ def methods(experiment: str | Path | None = None) -> Table:
         defaults = method.resolve({}) | (trainer.resolve({}) if trainer else {})
         rows.append((kind, name, method.description, defaults, origin))
         shown.append((kind, name, method.description + ("" if origin == "qfsdb" else f" (from {origin})")))
-        written = ", ".join(f"{key}={json.dumps(value)[:40]}" for key, value in defaults.items())
-        shown += [("", "", f"  {line}") for line in textwrap.wrap(written, 76)]
+        written = ", ".join(f"{key}={json.dumps(value)}" for key, value in defaults.items())
+        shown += [("", "", f"  {line}") for line in textwrap.wrap(written, 76, break_on_hyphens=False)]
     columns = ("kind", "name", "description", "parameters", "origin")
     return Table(columns, rows, display=Table(("kind", "name", "what it does, and its parameters"), shown))

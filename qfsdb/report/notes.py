@@ -82,7 +82,8 @@ def _signatures(systems: Sequence[System], measure: Measure) -> list[str]:
     notes = []
     for signature, own in names.items():
         whose = f" of {listed(list(own))}" if len(names) > 1 else ""
-        notes.append(f"{measure.name}{whose}: {_worded(measure, signature)}{direction}")
+        label = "" if signature.startswith(f"{measure.name}|") and not whose else f"{measure.name}{whose}: "
+        notes.append(f"{label}{_worded(measure, signature)}{direction}")
     if notes and any(("rating", measure.key) in run.measures for each in systems for run in each.runs):
         notes[-1] += f" (the metric; people's ratings of that name are rating:{measure.key})"
     return notes

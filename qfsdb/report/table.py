@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import operator
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -71,7 +72,8 @@ class Table:
         return (dict(zip(names, row)) for row in self.rows)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
-        return dict(zip(_distinct(self.columns), self.rows[index]))
+        # A slice would pair the columns with whole rows.
+        return dict(zip(_distinct(self.columns), self.rows[operator.index(index)]))
 
     def __repr__(self) -> str:
         return self.render().rstrip("\n")
