@@ -3,37 +3,24 @@
 import ast
 from pathlib import Path
 
-import pytest
-
 import qfsdb
 
 PACKAGE = Path(qfsdb.__file__).parent
 ALGORITHMS = (
-    "documents",
-    "corpora",
-    "backends",
-    "text",
-    "similarity",
-    "features",
-    "learners",
-    "summarizers",
-    "metrics",
+    "summarizers metrics learners features similarity text backends corpora documents resources registry"
 )
-DATABASE = {"psycopg", "sqlalchemy", "alembic"}
-DASK = {"dask", "distributed"}
-FORBIDDEN = {
-    **dict.fromkeys(
-        ALGORITHMS, {"qfsdb.store", "qfsdb.pipeline", "qfsdb.report", "qfsdb.cli"} | DATABASE | DASK
-    ),
-    "store": {"qfsdb.pipeline", "qfsdb.report", "qfsdb.cli"} | DASK,
-    "pipeline": {"qfsdb.report", "qfsdb.cli"} | DATABASE,
-    "report": {"qfsdb.cli"} | DATABASE | DASK,
-    "execution": {f"qfsdb.{name}" for name in (*ALGORITHMS, "experiments", "pipeline", "report", "cli")},
-    "experiments": {"qfsdb.pipeline", "qfsdb.execution", "qfsdb.report", "qfsdb.cli"} | DATABASE | DASK,
-    "web": {"qfsdb.cli"} | DATABASE | DASK,
-    "analysis": {"qfsdb.report", "qfsdb.web", "qfsdb.cli"} | DATABASE | DASK,
-    "cli": DATABASE | DASK,
+# From the top. A layer may import its own folders and those below.
+LAYERS = [
+    *("__init__ __main__ cli", "web", "api workbench scoring", "report", "analysis", "asking"),
+    *("pipeline", "execution", "experiments", "store", "grouping", ALGORITHMS, "base"),
+]
+DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
+ONLY_FOR = {
+    **dict.fromkeys(("psycopg", "sqlalchemy", "alembic"), ("store", "execution", "workbench")),
+    **dict.fromkeys(("dask", "distributed"), ("execution",)),
 }
+# The runner knows nothing of summarization.
+UNKNOWN_TO_EXECUTION = {"experiments", *ALGORITHMS.split()} - {"resources", "registry"}
 
 
 def imports(path):
@@ -44,10 +31,18 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("layer", FORBIDDEN)
-def test_a_layer_imports_none_above_it(layer):
-    found = [(path.name, name) for path in (PACKAGE / layer).rglob("*.py") for name in imports(path)]
-    assert found
+def is_allowed(layer, name):
+    package, *parts = name.split(".")
+    if package != "qfsdb" or not parts:
+        return layer in ONLY_FOR.get(package, [layer])
+    return DEPTH.get(parts[0], 0) >= DEPTH[layer] and not (
+        layer == "execution" and parts[0] in UNKNOWN_TO_EXECUTION
+    )
+
+
+def test_a_layer_imports_none_above_it():
+    found = [(path.relative_to(PACKAGE), name) for path in PACKAGE.rglob("*.py") for name in imports(path)]
+    assert len(found) > 1000
     assert [
-        each for each in found if any(f"{each[1]}.".startswith(f"{name}.") for name in FORBIDDEN[layer])
+        (path, name) for path, name in found if not is_allowed(path.parts[0].removesuffix(".py"), name)
     ] == []
