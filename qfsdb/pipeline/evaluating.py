@@ -16,6 +16,7 @@ from qfsdb.experiments.file import MetricEntry, metric_entry
 from qfsdb.experiments.grids import metrics_of
 from qfsdb.experiments.loading import Experiment
 from qfsdb.experiments.systems import HUMAN, NamedMetric
+from qfsdb.pipeline import remarks
 from qfsdb.pipeline.completion import RunReport, complete, run_options
 from qfsdb.pipeline.planner import Outline, outline
 from qfsdb.pipeline.system_jobs import SystemJobs
@@ -50,6 +51,7 @@ def evaluate(
     """
     started = time.perf_counter()
     options = run_options(workers, scheduler, progress)
+    tell = _log.info if progress else _log.debug
     maker = SystemJobs(Experiment("score"))
     plan, catalog = maker.plan, maker.experiment.catalog
     entries = _entries(catalog, as_strings(metric), parameters or {}, name)
@@ -91,9 +93,12 @@ def evaluate(
                         declared=False,
                     )
         for note in plan.notes:
-            (_log.info if progress else _log.debug)("%s", note)
+            tell("%s", note)
         report = complete(database, maker.experiment, plan, options, dry_run=dry_run, may_stay_here=True)
-    return replace(report, notes=tuple(plan.notes), seconds=time.perf_counter() - started)
+        closing = remarks.on_replies(connection, plan.costs)
+    for note in closing:
+        tell("%s", note)
+    return replace(report, notes=(*plan.notes, *closing), seconds=time.perf_counter() - started)
 
 
 def _entries(

@@ -1,11 +1,12 @@
 """What a run has to tell its user, with the systems that share a remark named together."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from qfsdb.base.messages import listed
 from qfsdb.store.learning import constant_features
-from qfsdb.store.records import Run
+from qfsdb.store.records import Job, Run
+from qfsdb.store.replies import served_models
 from qfsdb.store.runs import BoundRun
 from qfsdb.store.statements import Connection
 from qfsdb.store.summaries import summary_notes
@@ -52,4 +53,12 @@ def on_features(connection: Connection, runs: Sequence[Run]) -> list[str]:
     return [
         f"{collection}: constant in training, and so of no use: {features} ({listed(names, 3)})"
         for (collection, features), names in systems.items()
+    ]
+
+
+def on_replies(connection: Connection, asking: Iterable[Job]) -> list[str]:
+    """A stored reply serves any endpoint, and some servers ignore the name that they are asked for."""
+    return [
+        f"the replies for the model {model} are those of {served}"
+        for model, served in served_models(connection, [job.id for job in asking])
     ]

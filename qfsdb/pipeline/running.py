@@ -79,6 +79,7 @@ def run(
             judgements.attach_waiting(connection)
         if loaded.name != IMPORTED:  # an import has said these already
             closing = remarks.on_summaries(connection, plan.runs) + remarks.on_features(connection, plan.runs)
+        closing += remarks.on_replies(connection, plan.costs)
     for note in closing:
         tell("%s", note)
     return replace(report, notes=(*plan.notes, *closing), seconds=time.perf_counter() - started)

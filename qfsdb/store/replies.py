@@ -15,7 +15,7 @@ from qfsdb.store.jobs import Output
 from qfsdb.store.models import replies as rows
 from qfsdb.store.plain_sql import driver
 from qfsdb.store.schema import REQUEST_LOCKS
-from qfsdb.store.statements import Connection
+from qfsdb.store.statements import Connection, among
 
 _FIND = select(*(getattr(rows.Reply, each.name) for each in fields(Reply))).where(
     rows.Reply.key == bindparam("key")
@@ -84,6 +84,18 @@ class SentReplies:
             finally:
                 if is_ours and not driver(self._connection).broken:
                     self._connection.scalar(select(func.pg_advisory_unlock(*lock)))
+
+
+def served_models(connection: Connection, job_ids: Sequence[int]) -> list[tuple[str, str]]:
+    """Each model that these jobs asked for, with the name that its server gave, where that is another."""
+    reply = rows.Reply
+    query = (
+        select(reply.model, reply.served_model)
+        .join(rows.JobReply)
+        .where(among(rows.JobReply.job_id, job_ids))
+    )
+    found = connection.execute(query.distinct())
+    return sorted((model, served) for model, served in found if served not in ("", model))
 
 
 def _find(connection: Connection, request: Request) -> Reply | None:

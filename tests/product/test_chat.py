@@ -72,7 +72,9 @@ def test_a_grid_is_paid_for_once_through_deletion_and_reclaiming(rivers, stub, r
     qfsdb.ingest(rivers)
     with monkeypatch.context() as offline:
         offline.delenv("OPENAI_BASE_URL")
-        assert run(path).computed["summarize"] == 20
+        again = run(path)
+    assert again.computed["summarize"] == 20
+    assert "the replies for the model m are those of stub-1" in again.notes
     prompt.write_text("Be very brief.")
     assert run(path, dry_run=True).cost.calls == 8
     run(path)
