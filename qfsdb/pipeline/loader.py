@@ -17,7 +17,7 @@ from qfsdb.pipeline.stages.text import Gather, Senses, Statements
 from qfsdb.pipeline.stages.train import Train
 from qfsdb.registry import Method
 from qfsdb.store import annotations, learning, summaries
-from qfsdb.store.collections import document_metadata
+from qfsdb.store.documents import document_metadata
 from qfsdb.store.jobs import read_jobs
 from qfsdb.store.statements import Connection
 from qfsdb.summarizers.summary import Line, Rewrite, Texts

@@ -4,21 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import aliased
 
 from qfsdb.corpora.values import Evidence, Reference, Topic, Unit
-from qfsdb.documents.values import Document
+from qfsdb.store.documents import documents_by_set
 from qfsdb.store.grouping import collection_sketches
 from qfsdb.store.models import corpus as rows
 from qfsdb.store.records import StoredCollection, StoredDocumentSet, StoredText, StoredTopic
 from qfsdb.store.statements import Connection, among
-from qfsdb.text.blocks import Block
 
 Query = Select[*tuple[Any, ...]]
 
 _TEXT = rows.Text.id, rows.Text.key, rows.Text.size
-_DETAILS = rows.Document.title, rows.Document.source, rows.Document.date, rows.Document.speakers
 
 
 def document_set_outlines(connection: Connection, ids: Iterable[int]) -> dict[int, StoredDocumentSet]:
@@ -39,22 +37,6 @@ def document_set_outlines(connection: Connection, ids: Iterable[int]) -> dict[in
         each: StoredDocumentSet(each, key, tuple(members[each]), tuple(members[each].values()), indexes[each])
         for each, key in connection.execute(keys)
     }
-
-
-def document_metadata(connection: Connection, content_key: str) -> list[dict[str, Any]]:
-    """The fields of `ParsedDocument` but its sentences, for each distinct text of the set, in order."""
-    alike = select(func.min(rows.DocumentSet.id)).where(rows.DocumentSet.content_key == content_key)
-    set_id = connection.execute(alike).scalar_one()
-    blocks = _blocks(connection, rows.Block.document_set_id == set_id)
-    first: dict[int, dict[str, Any]] = {}
-    for text_id, position, title, source, date, speakers in connection.execute(
-        select(rows.Document.text_id, rows.Document.position, *_DETAILS)
-        .where(rows.Document.document_set_id == set_id)
-        .order_by(rows.Document.position)
-    ):
-        details = {"title": title, "source": source, "date": date, "speakers": tuple(speakers)}
-        first.setdefault(text_id, details | {"blocks": tuple(blocks[set_id, position])})
-    return list(first.values())
 
 
 def topic_outlines(connection: Connection, collection: StoredCollection) -> list[StoredTopic]:
@@ -88,7 +70,7 @@ def topic_outlines(connection: Connection, collection: StoredCollection) -> list
 
 
 def whole_topics(connection: Connection, collection: StoredCollection) -> list[Topic]:
-    documents = _documents(connection, collection)
+    documents = documents_by_set(connection, _in(collection, rows.Topic.document_set_id).order_by(None))
     references = topic_references(connection, collection)
     units, evidence = _units(connection, collection), _evidence(connection, collection)
     title = aliased(rows.Text)
@@ -156,36 +138,3 @@ def _evidence(connection: Connection, collection: StoredCollection) -> dict[str,
     passage = rows.Evidence
     columns = passage.document, passage.first_paragraph, passage.last_paragraph, passage.quote
     return _by_topic(connection, _parts(collection, passage, *columns), Evidence)
-
-
-def _documents(connection: Connection, collection: StoredCollection) -> dict[int, list[Document]]:
-    sets = _in(collection, rows.Topic.document_set_id).order_by(None)
-    blocks = _blocks(connection, rows.Block.document_set_id.in_(sets))
-    document = rows.Document
-    found = defaultdict(list)
-    for set_id, position, name, text, title, source, date, speakers, pages in connection.execute(
-        select(
-            document.document_set_id,
-            document.position,
-            document.name,
-            rows.Text.body,
-            *_DETAILS,
-            document.pages,
-        )
-        .join_from(document, rows.Text)
-        .where(document.document_set_id.in_(sets))
-        .order_by(document.document_set_id, document.position)
-    ):
-        structure = tuple(speakers), tuple(pages), tuple(blocks[set_id, position])
-        found[set_id].append(Document(name, text, title, source, date, *structure))
-    return found
-
-
-def _blocks(connection: Connection, wanted: ColumnElement[bool]) -> dict[tuple[int, int], list[Block]]:
-    """By document set and position in it."""
-    found = defaultdict(list)
-    table = rows.Block.__table__
-    query: Query = select(table).where(wanted).order_by(*table.primary_key)
-    for set_id, position, _, kind, section, *place in connection.execute(query):
-        found[set_id, position].append(Block(kind, tuple(section), *place))
-    return found

@@ -12,7 +12,7 @@ from qfsdb.base.errors import UsageError
 from qfsdb.documents.values import Document
 from qfsdb.report import answers
 from qfsdb.store.catalog import BUNDLE, all_collections, require_collection
-from qfsdb.store.documents import topic_document
+from qfsdb.store.documents import topic_documents
 from qfsdb.text.blocks import Block
 from qfsdb.web import uploads
 from qfsdb.web.library import Reading
@@ -72,13 +72,13 @@ def document(visit: Visit) -> Response:
     name, block = visit.text("name"), visit.number("block", 0)
     if visit.text("stored"):
         with visit.database.connect() as connection:
-            found = topic_document(connection, visit.text("collection"), visit.text("topic"), name)
+            topic = visit.text("topic")
+            held = topic_documents(connection, visit.text("collection"), topic, name).get(topic, [])
     else:
         if reading := _reading(visit):
             reading.ended.wait()
-        held = reading.pile.documents if reading and reading.pile else ()
-        found = next((each for each in held if each.id == name), None)
-    if not found:
+        held = reading.pile.documents if reading and reading.pile else []
+    if not (found := next((each for each in held if each.id == name), None)):
         raise UsageError(f"there is no document {name!r} here; it may have been removed")
     lines = found.text.split("\n")
     block, quote = min(block, len(lines) - 1), visit.text("quote")

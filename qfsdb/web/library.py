@@ -13,8 +13,8 @@ from qfsdb.asking.values import Answer
 from qfsdb.base import progress
 from qfsdb.base.errors import InputError, QfsdbError, UsageError
 from qfsdb.documents.values import Document
-from qfsdb.store.collections import whole_topics
 from qfsdb.store.database import Database
+from qfsdb.store.documents import topic_documents
 from qfsdb.store.records import StoredCollection
 from qfsdb.web import uploads
 
@@ -128,11 +128,11 @@ class Library:
     def _documents(self, collection: StoredCollection, only: str) -> list[Document]:
         """Each text once. A name that several have gets its topic in front."""
         with self._database.connect(snapshot=True) as connection:
-            topics = [each for each in whole_topics(connection, collection) if only in ("", each.id)]
+            topics = topic_documents(connection, collection.name, only or None)
         first: dict[str, tuple[str, Document]] = {}
-        for topic in topics:
-            for document in topic.documents:
-                first.setdefault(document.text, (topic.id, document))
+        for topic, documents in topics.items():
+            for document in documents:
+                first.setdefault(document.text, (topic, document))
         if not first:
             raise UsageError(f"{collection.name} has no documents{only and f' for a topic {only}'}")
         uses = Counter(each.id for _, each in first.values())
