@@ -178,7 +178,8 @@ def test_a_model_that_picks_the_passages_counts_in_the_usage(rivers, stub, run, 
 def test_a_prompt_that_never_repeats_is_not_paid_for_without_end(rivers, stub, run, tmp_path):
     plugin = """
 import uuid
-from qfsdb.backends.chat import Request, ask
+from qfsdb.backends.chat.asking import ask
+from qfsdb.backends.chat.values import Request
 
 def restless(question):
     return ask([Request("m", str(uuid.uuid4()))], lambda request, reply: reply.answer)
