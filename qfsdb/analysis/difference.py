@@ -58,7 +58,7 @@ def difference(
     )
     questions = {row["topic"]: row["question"] for row in rows}
     units_of, covered = _covered_units(connection, (first, second), measure, topics)
-    texts = {
+    texts: dict[System, dict[str, str]] = {
         each: dict(rows_of(connection, selection("summary_texts", "topic, text", [each.run], topic=topics)))
         for each in (first, second)
     }

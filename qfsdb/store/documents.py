@@ -63,8 +63,8 @@ def document_places(connection: Connection, collection: str, topic: str) -> list
         .order_by(row.position)
     )
     first: dict[int, Place] = {}
-    for text_id, *place in connection.execute(query):
-        first.setdefault(text_id, Place(*place))
+    for text_id, name, pages, job_id in connection.execute(query):
+        first.setdefault(text_id, Place(name, pages, job_id))
     return list(first.values())
 
 
@@ -93,7 +93,7 @@ def _blocks(connection: Connection, wanted: ColumnElement[bool]) -> dict[tuple[i
     """By document set and position in it."""
     found = defaultdict(list)
     table = rows.Block.__table__
-    query: Select[Any] = select(table).where(wanted).order_by(*table.primary_key)
+    query: Select[*tuple[Any, ...]] = select(table).where(wanted).order_by(*table.primary_key)
     for set_id, position, _, kind, section, *place in connection.execute(query):
         found[set_id, position].append(Block(kind, tuple(section), *place))
     return found

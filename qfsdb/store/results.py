@@ -133,6 +133,7 @@ def view_rows(
     view: str,
     columns: str = "*",
     runs: Sequence[NamedRun] | None = None,
+    /,
     **wanted: Sequence[object],
 ) -> list[dict[str, Any]]:
     """The rows of that `selection`, each a dict."""
