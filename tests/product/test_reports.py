@@ -54,14 +54,15 @@ def nasty(demo, run, tmp_path):
     )
 
 
-@pytest.mark.parametrize("format", ["jsonl", "peers"])
-def test_exported_summaries_import_with_the_same_scores(demo, tmp_path, format):
-    cli("export", "summaries", "essk+svm", "lead", "--format", format, "-o", tmp_path / "out")
+def test_exported_summaries_import_with_the_same_scores(demo, tmp_path):
     cli("export", "collection", "demo", "-o", tmp_path / "again.jsonl")
     qfsdb.ingest(tmp_path / "again.jsonl")
     assert value("select count(distinct key) from collections") == 1
-    qfsdb.import_summaries(tmp_path / "out", collection="again")
-    for system in ("essk+svm", "lead"):
+    for format, system in {"jsonl": "essk+svm", "peers": "lead"}.items():
+        cli(
+            "export", "summaries", system, "--collection", "demo", "--format", format, "-o", tmp_path / format
+        )
+        qfsdb.import_summaries(tmp_path / format, collection="again")
         assert rows(SCORES, system, "again") == rows(SCORES, system, "demo") != []
 
 
