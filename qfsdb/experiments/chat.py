@@ -46,7 +46,7 @@ class ChatSettings:
 
         values["rubric"] = self._text(values["rubric"], lambda text: text == UNITS or criteria(text))
         shown = ("references", "units") if values["rubric"] == UNITS else _SHOWN[values["against"]]
-        narrowed = replace(method.method, reads=("question", *shown), requires=shown)
+        narrowed = replace(method.method, reads=("question",), requires=shown)
         return replace(method, values=tuple(values.items()), method=narrowed)
 
     def _text(self, given: str, check: Callable[[str], object]) -> str:

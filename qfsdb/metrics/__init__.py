@@ -34,7 +34,7 @@ Input = Literal[
 class Metric(Method):
     """Scores the topics that have any of what it `requires`, or with `requires_all` all of it.
 
-    It sees only what it `reads`. `describe(name, **parameters)` words its settings.
+    It sees only that, and what else it `reads`. `describe(name, **parameters)` words its settings.
     If it `reads_labels`, a document opens with its title, and a transcript's turn with its speaker.
     """
 
@@ -46,6 +46,9 @@ class Metric(Method):
     members: tuple[str, ...] = ()
     describe: Callable[..., str] | None = None
     needs_models: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reads", tuple(dict.fromkeys((*self.reads, *self.requires))))
 
     @property
     def requirement(self) -> str:
@@ -86,7 +89,6 @@ METRICS = {
         "qfsdb.metrics.rouge.metric:score",
         {"stemming": Parameter(True), "exceptions": Parameter(True), "split_prose": Parameter(True)},
         description="N-gram and subsequence overlap with the references",
-        reads=("references",),
         requires=("references",),
         members=rouge_names.METRICS,
         describe=rouge_names.describe,
@@ -106,13 +108,13 @@ METRICS = {
     "citation": Metric(
         "qfsdb.metrics.citation:score",
         description="Whether what a line cites backs it",
-        reads=("question", "parsed_documents", "citations"),
+        reads=("question", "citations"),
         requires=("parsed_documents",),
     ),
     "evidence": Metric(
         "qfsdb.metrics.evidence:score",
         description="Whether the summary draws on the passages that people marked",
-        reads=("parsed_documents", "evidence", "citations"),
+        reads=("parsed_documents", "citations"),
         requires=("evidence",),
     ),
     "judge": Metric(
@@ -130,7 +132,6 @@ METRICS = {
         "qfsdb.metrics.bertscore:score",
         {"model": Parameter("FacebookAI/roberta-large"), "layer": Parameter(0, at_least=0)},
         description="Similarity of the summary's tokens to a reference's, as the bert-score package gives it",
-        reads=("references",),
         requires=("references",),
         needs_models=True,
     ),
