@@ -14,7 +14,7 @@ from qfsdb.store.plain_sql import Reader, rows_of
 from qfsdb.store.results import NamedRun, RunMeasure, selection
 
 # DUC's three, then ours.
-DEFAULT_METRICS = ("rouge-2", "rouge-su4", "rouge-1", "content", "support")
+_USUAL_METRICS = ("rouge-2", "rouge-su4", "rouge-1", "content", "support")
 STANDARD_STATISTICS = ("recall", "precision", "f1")
 # What a chat model cost.
 USAGE = ("prompt_tokens", "completion_tokens", "seconds")
@@ -56,11 +56,15 @@ class Measure:
     def runs_of(self, system: System) -> list[NamedRun]:
         """A run for each of the system's seeds, under an experiment that has finished this measure; or none."""
         runs: dict[int | None, NamedRun] = {}
-        for run in system.runs:
-            held = self.of(run)
-            if not run.pending if self.kind == "amount" else held and held.statistics and not held.pending:
-                runs.setdefault(run.run_id, run)
+        for run in filter(self._is_finished, system.runs):
+            runs.setdefault(run.run_id, run)
         return list(runs.values()) if len(runs) == system.seeds else []
+
+    def _is_finished(self, run: NamedRun) -> bool:
+        if self.kind == "amount":
+            return not run.pending
+        held = self.of(run)
+        return bool(held and held.statistics and not held.pending)
 
 
 class TopicValue(NamedTuple):
@@ -116,13 +120,20 @@ def find_measures(runs: Sequence[NamedRun], names: Names, statistic: str | None 
     return list(dict.fromkeys(found))
 
 
-def default_metrics(runs: Sequence[NamedRun], preferred: Sequence[str] = DEFAULT_METRICS) -> list[str]:
-    """Those of `preferred` that the runs have; failing that, the first few measures that they do have."""
+def default_metrics(runs: Sequence[NamedRun]) -> list[str]:
+    """The usual metrics that the runs have; failing that, the first few measures that they do have."""
     known = all_measures(runs)
-    others = [name for name, each in known.items() if each.kind != "amount"] or ["words"]
-    return [name for name in preferred if name in known and known[name].kind == "metric"] or others[
-        : len(preferred)
-    ]
+    usual = [name for name in _USUAL_METRICS if name in known and known[name].kind == "metric"]
+    others = [name for name, each in known.items() if each.kind != "amount"]
+    return usual or others[: len(_USUAL_METRICS)] or ["words"]
+
+
+def one_measure(runs: Sequence[NamedRun], name: str | None, statistic: str | None = None) -> Measure:
+    """What the name means, or without one the first of the default metrics."""
+    first, *others = find_measures(runs, name or default_metrics(runs)[0], statistic)
+    if others:
+        raise UsageError("name only one metric here")
+    return first
 
 
 def require_scores(systems: Sequence[System], measures: Sequence[Measure]) -> None:

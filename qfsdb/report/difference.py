@@ -6,7 +6,7 @@ from typing import Any
 from qfsdb.analysis import naming
 from qfsdb.analysis.difference import TopicDifference, difference
 from qfsdb.analysis.marks import COVERED
-from qfsdb.analysis.measures import default_metrics, find_measures, require_scores, values_sql
+from qfsdb.analysis.measures import one_measure, require_scores, values_sql
 from qfsdb.base.arguments import Names
 from qfsdb.base.errors import UsageError
 from qfsdb.base.messages import counted
@@ -41,7 +41,7 @@ def diff(
         systems = naming.on_shared_collections(naming.find_systems(runs, [first, second]))
         name = naming.only_collection(systems)
         own = [run for each in systems for run in each.runs]
-        (measure,) = find_measures(own, metric or default_metrics(own)[0], statistic)
+        measure = one_measure(own, metric, statistic)
         require_scores(systems, [measure])
         found = difference(connection, systems[0], systems[1], measure, topics)
     if not found.shared:

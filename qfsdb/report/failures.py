@@ -16,5 +16,6 @@ def failure_lines(failures: Iterable[tuple[str, ...]]) -> list[str]:
     lines = [
         first + (f" (and {len(rest):,} more like it)" if rest else "") for first, *rest in by_cause.values()
     ]
-    hidden = len(lines) - _CAUSES_SHOWN
-    return lines[:_CAUSES_SHOWN] + [f"and {hidden:,} more causes"] * (hidden > 0)
+    if len(lines) > _CAUSES_SHOWN:
+        lines[_CAUSES_SHOWN:] = [f"and {len(lines) - _CAUSES_SHOWN:,} more causes"]
+    return lines

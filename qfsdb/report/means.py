@@ -1,6 +1,7 @@
 """`results`: each system's mean scores."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from qfsdb.analysis.means import Mean, Means, is_complete, mean_values, means_sql, ranked, ranking_measure
@@ -103,15 +104,10 @@ def _tests(
 
 def _rows(means: Mapping[Slice, Means], tests: Tests | None) -> Iterator[tuple[Any, ...]]:
     for part, of_part in means.items():
-        for system in ranked(of_part):
-            for measure, of_measure in of_part.items():
-                if mean := of_measure.get(system):
-                    row = _row(system, measure, mean)
-                    yield (
-                        row
-                        if tests is None
-                        else (*row, part.value, *_test(system, tests.get((part, measure))))
-                    )
+        for system, measure in product(ranked(of_part), of_part):
+            if mean := of_part[measure].get(system):
+                tested = () if tests is None else (part.value, *_test(system, tests.get((part, measure))))
+                yield *_row(system, measure, mean), *tested
 
 
 def _row(system: System, measure: Measure, mean: Mean) -> tuple[Any, ...]:
@@ -122,12 +118,8 @@ def _row(system: System, measure: Measure, mean: Mean) -> tuple[Any, ...]:
         *(run.experiment, system.name, system.collection, measure.name),
         *(mean.values.get(name, mean.values.get("value")) for name in STANDARD_STATISTICS),
         *(mean.topics, mean.missing_topics, mean.words, system.sees_references),
-        *(
-            measure.statistic,
-            mean.values[measure.statistic],
-            measure.higher_is_better,
-            held and held.signature,
-        ),
+        *(measure.statistic, mean.values[measure.statistic], measure.higher_is_better),
+        held and held.signature,
     )
 
 
@@ -192,17 +184,17 @@ def _long(means: Mapping[Slice, Means], measures: Sequence[Measure]) -> Table:
             mean = own.get(first) or next(iter(own.values()))
             of_all = f" of {mean.topics + mean.missing_topics}" if mean.missing_topics else ""
             words = None if mean.words is None else Figure(f"{mean.words:.0f}")
-            row = (part.collection, notes.marked(system), *figures, Figure(f"{mean.topics}{of_all}"), words)
-            listing.append((system, is_complete(system, of_part), row[len(parts) < 2 :]))
+            names = (part.collection, notes.marked(system)) if len(parts) > 1 else (notes.marked(system),)
+            row = (*names, *figures, Figure(f"{mean.topics}{of_all}"), words)
+            listing.append((system, is_complete(system, of_part), row))
         rows += under_headings(listing, opening=f"Ranked on {part.collection}" if rows else None)
     header = (
-        "collection",
         "system",
-        *(notes.column_name(m, name) for m, name, _ in columns),
+        *(notes.column_name(measure, name) for measure, name, _ in columns),
         "topics",
         "words",
     )
-    return Table(header[len(parts) < 2 :], rows)
+    return Table(("collection", *header) if len(parts) > 1 else header, rows)
 
 
 def _values(means: Mapping[Slice, Means], measure: Measure, statistic: str) -> list[float]:

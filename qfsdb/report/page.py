@@ -11,7 +11,7 @@ from typing import Any
 
 from qfsdb.analysis.comparison import Values
 from qfsdb.analysis.marks import marks_of
-from qfsdb.analysis.measures import Measure, default_metrics, find_measures, topic_values
+from qfsdb.analysis.measures import Measure, one_measure, topic_values
 from qfsdb.analysis.naming import System, all_systems
 from qfsdb.analysis.slices import slices_of
 from qfsdb.base.arguments import AnyPath, Names
@@ -61,7 +61,7 @@ def write_report(
     parts = templates.get_template("parts.html").module
     with database.connect(snapshot=True) as connection:
         runs = matching_runs(connection, collection, experiment)
-        (measure,) = find_measures(runs, metric or default_metrics(runs)[:1], statistic)
+        measure = one_measure(runs, metric, statistic)
         by_collection = defaultdict(list)
         for system in all_systems(runs):
             by_collection[system.collection].append(system)

@@ -3,6 +3,7 @@
 Its keys start with `bundle:`, so no plan can take its jobs for its own, nor `ingest` its collection for the corpus.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -163,26 +164,19 @@ def _save_scores(
     )
     evaluation_id = connection.execute(new.returning(runs.Evaluation.id)).scalar_one()
     # For each job: its topic, whether it scored the uncut text, and its rows.
-    found: dict[tuple[str, bool], list[Row]] = {}
+    found: dict[tuple[str, bool], list[Row]] = defaultdict(list)
     for topic, summary in run.topics.items():
         for is_uncut, scores in ((False, summary.scores), (True, summary.uncut)):
             words = (summary.uncut_words if is_uncut else summary.words) or 0.0
-            if rows := [
-                (
-                    metric,
-                    list(own),
-                    list(own.values()),
-                    words if is_uncut else summary.lengths.get(metric, words),
-                )
-                for metric in family.metrics
-                if (own := scores.get(metric))
-            ]:
-                found[topic, is_uncut] = rows
+            lengths = {} if is_uncut else summary.lengths
+            for metric in family.metrics:
+                if own := scores.get(metric):
+                    found[topic, is_uncut].append(
+                        (metric, list(own), list(own.values()), lengths.get(metric, words))
+                    )
     ids = dict(zip(found, reserve_ids(connection, "jobs", len(found))))
-    software_id, label = (
-        save_software(connection, run.versions),
-        f"{name['name']} of {run.system}, from a bundle",
-    )
+    software_id = save_software(connection, run.versions)
+    label = f"{name['name']} of {run.system}, from a bundle"
     jobs: Iterator[Row] = (
         (each, f"{BUNDLE_KEY}{each}", "evaluate", label, {}, {}, [], "done", software_id)
         for each in ids.values()

@@ -9,6 +9,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 from qfsdb.store.bulk import copy_rows, fetch, reserve_ids
 from qfsdb.store.models import jobs as rows
 from qfsdb.store.models.corpus import Document, Topic
+from qfsdb.store.plain_sql import Row
 from qfsdb.store.records import Job, Plan
 from qfsdb.store.statements import Connection, among
 
@@ -41,25 +42,17 @@ def save_jobs(connection: Connection, plan: Plan, versions: Mapping[str, str]) -
     new = [job for job in plan.jobs.values() if not job.id]
     for job, job_id in zip(new, reserve_ids(connection, "jobs", len(new))):
         job.id = job_id
-    values = (
-        (
-            j.id,
-            j.key,
-            j.stage,
-            j.label,
-            j.settings,
-            j.inputs_by_id(),
-            [each.id for each in j.dependencies],
-            software_id,
-        )
-        for j in new
-    )
-    copy_rows(connection, "jobs", values, _NEW_JOB)
+    copy_rows(connection, "jobs", (_row(job) for job in new), _NEW_JOB)
     _forget_links_to_old_parses(connection, plan)
     _link(connection, rows.TextJob, plan.text_links)
     _link(connection, rows.TopicJob, plan.topic_links)
     if len(new) > 1000:
         connection.execute(text("ANALYZE jobs, text_jobs, topic_jobs"))
+
+
+def _row(job: Job) -> Row:
+    input_ids = [each.id for each in job.dependencies]
+    return job.id, job.key, job.stage, job.label, job.settings, job.inputs_by_id(), input_ids, job.software_id
 
 
 def stored_software(connection: Connection) -> dict[int, dict[str, str]]:

@@ -44,9 +44,9 @@ def catalog_transaction(connection: Connection) -> Iterator[None]:
 
 def among(column: Any, values: Sequence[object]) -> sqlalchemy.ColumnElement[bool]:
     """Like `in_`, with the values as one array, since a statement may have only 65,535 parameters."""
-    kind = sqlalchemy.BigInteger if values and isinstance(values[0], int) else sqlalchemy.Text
     if not values:
         return sqlalchemy.false()
+    kind = sqlalchemy.BigInteger if isinstance(values[0], int) else sqlalchemy.Text
     return cast(Any, column == sqlalchemy.any_(sqlalchemy.literal(list(values), ARRAY(kind))))
 
 

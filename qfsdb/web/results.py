@@ -10,8 +10,7 @@ from qfsdb.analysis.comparison import Values
 from qfsdb.analysis.measures import (
     Measure,
     all_measures,
-    default_metrics,
-    find_measures,
+    one_measure,
     topic_values,
     values_sql,
 )
@@ -66,7 +65,7 @@ class Choice:
 def chosen(visit: Visit, connection: Reader, collection: str) -> Choice:
     """Systems come best first. Unless `a` and `b` name others, the pair is the best two."""
     runs = matching_runs(connection, collection, visit.texts("experiment"))
-    (measure,) = find_measures(runs, visit.text("metric") or default_metrics(runs)[:1])
+    measure = one_measure(runs, visit.text("metric"))
     values = topic_values(connection, all_systems(runs), measure)
 
     def place(system: System) -> tuple[bool, bool, float]:
