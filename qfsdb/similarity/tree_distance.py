@@ -5,10 +5,10 @@ changing nodes, at the costs of the paper's Table 1. `*ANSWER*` is a leaf that t
 then cost nothing.
 
 Departures: the trees are spaCy's, not MiniPar's, and hold no punctuation at all. The printed costs favour
-fragments, so `cuts` brings three more: subtrees outside the gap may be dropped at `cut_word` a word; the gap costs
-`empty_gap` as far as it stays empty; and a sentence pays `missing_words` for the share of the statement's words that
-it has nowhere, which credits those that the trees' order keeps apart. The paper only proposes `wordnet_discount`
-and the four switches after it.
+fragments, so `cuts` brings three more: subtrees outside the gap may be dropped at `cut_word` a word, as are the gap's
+words beyond `gap_words`; the gap costs `empty_gap` as far as it stays empty; and a sentence pays `missing_words` for
+the share of the statement's words that it has nowhere, which credits those that the trees' order keeps apart. The
+paper only proposes `wordnet_discount` and the four switches after it.
 """
 
 from dataclasses import dataclass
@@ -27,10 +27,10 @@ from qfsdb.text.reformulation import ANSWER
 from qfsdb.text.stopwords import STOP_WORDS
 from qfsdb.text.tfidf import term_space
 
-VERSION = 2
+VERSION = 3
 
-# Chosen on the training splits of SQuALITY and QMSum. The discounts are shares of `change_word`.
-_WRONG_SENTENCE_TYPE = 16
+# Chosen on the training splits of SQuALITY and QMSum, and on MTRAG. The discounts are shares of `change_word`.
+_WRONG_SENTENCE_TYPE = 30
 _WRONG_ANSWER_TYPE = 10
 _INSTANCE_DISCOUNT = 0.25
 _VERB_DISCOUNT = 0.05
@@ -51,6 +51,7 @@ class Costs:
     cuts: bool
     cut_word: int
     empty_gap: int
+    gap_words: int
     missing_words: int
     gap: bool
     wordnet_discount: float
@@ -130,8 +131,13 @@ def _edit_distances(
 def _gap_costs(documents: DocumentSet, statement: Sentence, gap: int, costs: Costs) -> tuple[int, Integers]:
     """What the gap costs when it takes nothing, and when it takes each node's subtree."""
     nodes = trees(documents)
-    empty = costs.empty_gap if costs.cuts else 0
-    filled = empty * (1 - fullness(documents)) if empty else np.zeros(len(nodes.labels))
+    empty, filled = 0, np.zeros(len(nodes.labels))
+    if costs.cuts:
+        # A gap without a limit would swallow whole sentences, and so favour long ones on any subject.
+        excess = np.maximum(nodes.subtree_sums(np.ones(len(filled))) - costs.gap_words, 0)
+        cheapest_cut = min(costs.cut_word, costs.insert_word, costs.insert_stop_word)
+        empty = costs.empty_gap
+        filled = empty * (1 - fullness(documents, statement)) + cheapest_cut * excess
     if costs.answer_types and (nouns := answer_type(statement, gap)):
         lacks_type = nodes.subtree_sums(tokens_of_type(nouns, documents)[nodes.tokens]) == 0
         empty, filled = empty + _WRONG_ANSWER_TYPE, filled + _WRONG_ANSWER_TYPE * lacks_type

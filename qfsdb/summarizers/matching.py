@@ -28,15 +28,12 @@ from qfsdb.summarizers.selection import (
     wording,
 )
 from qfsdb.summarizers.summary import Line, Summary, Task
-from qfsdb.text.granularity import granularity_fit
-from qfsdb.text.parsed import Floats, Integers
+from qfsdb.text.granularity import granularity_lift
+from qfsdb.text.parsed import Integers
 from qfsdb.text.question_types import question_type
 from qfsdb.text.tfidf import query_cosines
 
-VERSION = 2
-
-# A sentence wholly at the level of detail asked for has its rank divided by this.
-_GRANULARITY_LIFT = 2.5
+VERSION = 3
 
 MATCHES_TIED = "every sentence matches equally well, so cosine with the question alone ranked them"
 
@@ -66,12 +63,10 @@ def summarize(
     left_out = dict.fromkeys(np.flatnonzero(~eligible).tolist(), TOO_SHORT)
     candidates = np.flatnonzero(eligible)
     cosines = query_cosines(task.topic)[candidates]
-    rankings: list[Integers] = [
-        candidates[np.lexsort((-cosines, -column))] for column in matches[candidates].T
-    ]
-    if granularity and task.topic.granularity:
-        fit = granularity_fit(documents, task.topic.granularity)
-        rankings = [_lifted(ranking, fit) for ranking in rankings]
+    lifted = matches[candidates]
+    if granularity:  # in shares of the range, which mean the same under every measure
+        lifted = lifted + np.outer(granularity_lift(task.topic)[candidates], np.ptp(lifted, axis=0))
+    rankings = [candidates[np.lexsort((-cosines, -column))] for column in lifted.T]
     is_narrative = question_types and {"narrative"} == set(map(question_type, task.topic.question.sentences))
     notes = []
     if len(candidates) > 1 and not np.ptp(matches[candidates], axis=0).any():
@@ -96,12 +91,6 @@ def summarize(
     # A truncated sentence goes last, where it reads as cut off by the limit.
     picks = tuple(pick for *_, pick in sorted(chosen, key=lambda each: each[:2]))
     return Summary(picks, matches.max(axis=1), left_out, tuple(notes))
-
-
-def _lifted(ranking: Integers, fit: Floats) -> Integers:
-    """Works on ranks, which mean the same under every measure."""
-    ranks = np.arange(1, len(ranking) + 1) / _GRANULARITY_LIFT ** fit[ranking]
-    return ranking[np.argsort(ranks, kind="stable")]
 
 
 def _take_turns(

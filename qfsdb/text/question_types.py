@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from qfsdb.text.granularity import detail, typicality
+from qfsdb.text.granularity import detail, earliness, typicality
 from qfsdb.text.parsed import DocumentSet, Floats, Sentence, memoized
 from qfsdb.text.question_terms import speakers
 
@@ -31,8 +31,6 @@ _ASKS_NARRATIVE = _words(
 _ATTRIBUTES = _ASKS_OPINION | _words(
     "accord blame claim complain condemn doubt fear hope insist praise say tell urge warn welcome worry"
 )
-_CONVERSING = _words("i we you me us my our your ?")
-_HEDGES = _words("could guess if maybe might perhaps possibly probably seem would")
 
 
 def question_type(question: Sentence) -> QuestionType:
@@ -45,18 +43,15 @@ def question_type(question: Sentence) -> QuestionType:
 def type_fits(documents: DocumentSet) -> dict[QuestionType, Floats]:
     """How far each sentence is of each type, from 0 to 1.
 
-    A fact is impersonal, and gives names or numbers. An opinion belongs to someone: it is spoken or attributed.
-    Narrative is impersonal and unhedged, and above all about the people and things that the documents follow.
+    Writers state their main facts first (section 4.2), often with names or numbers. An opinion belongs to someone:
+    it is spoken or attributed. Narrative is about the people and things that the documents follow, which the gap
+    rewards already, so it counts for a third.
     """
-
-    def has(words: frozenset[str]) -> np.ndarray:
-        return np.array([not words.isdisjoint(sentence.lemmas) for sentence in documents.sentences], float)
-
-    impersonal = 1 - has(_CONVERSING)
+    is_attributed = np.array([not _ATTRIBUTES.isdisjoint(each.lemmas) for each in documents.sentences], float)
     return {
-        "fact": (impersonal + detail(documents)) / 2,
-        "opinion": np.maximum(has(_ATTRIBUTES), np.array(speakers(documents)) != ""),
-        "narrative": (impersonal + 1 - has(_HEDGES)) / 6 + typicality(documents) * 2 / 3,
+        "fact": 0.9 * earliness(documents) + 0.1 * detail(documents),
+        "opinion": np.maximum(is_attributed, np.array(speakers(documents)) != ""),
+        "narrative": typicality(documents) / 3,
     }
 
 

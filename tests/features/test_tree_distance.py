@@ -3,7 +3,7 @@ from tests.texts import features, topic
 
 def test_the_answering_sentence_is_closest():
     table = features(topic("Who built the dam?", "Cats sleep.\nChina built the dam."), "tree-distance")
-    assert table["TREE_DISTANCE_MIN"].tolist() == [472, 7]
+    assert table["TREE_DISTANCE_MIN"].tolist() == [485, 20]
     assert table["TREE_CLOSENESS_MAX"].tolist() == table["TREE_CLOSENESS_FIRST"].tolist() == [0, 1]
 
 

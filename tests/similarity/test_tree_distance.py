@@ -78,16 +78,21 @@ def test_known_distances(tree, printed, with_cuts):
 @pytest.mark.parametrize(
     ("tree", "expected"),
     [
-        ("built(dam(the))", 15),
-        ("built(they, dam(the))", 15),
-        # A third for any word, and two thirds of 1/3 for a noun that is as common as any.
-        ("built(China, dam(the))", 7),
+        ("built(dam(the))", 25),
+        ("built(they, dam(the))", 25),
+        ("built(dams, dam(the))", 25),
+        # A fifth for any new word, and four fifths of 1/3 for each noun that another sentence has too.
+        ("built(Peru, dam(the))", 20),
+        ("built(China, dam(the))", 13),
+        ("built(China(China, China), dam(the))", 13),
         ("built(China(north, east), dam(the))", 0),
         ("built(China(north, east, the), dam(the, river(in, the)))", 3),
+        (f"built(China(north, east, {'the, ' * 14}), dam(the))", 2),
     ],
 )
 def test_words_inside_the_gap_are_free_and_words_outside_it_cost(tree, expected):
-    assert distance("built(*, dam(the))", tree, missing_words=0) == expected
+    trees = batch(read(tree), read("China(north, east)"))
+    assert score(trees, batch(read("built(*, dam(the))")), missing_words=0)[0, 0] == expected
 
 
 def test_without_the_gap_a_statement_is_as_if_it_had_none():
@@ -123,15 +128,23 @@ def test_a_sentence_that_fills_the_gap_beats_an_empty_one_and_a_fragment():
         ("instances", "Why did countries buy rice?", "Farms bought rice.", "Thailand bought rice.", 50),
         ("instances", "Who sells specific metals?", "Ann sells paper.", "Ann sells zinc.", 50),
         ("verb_frames", "Why did Ann build the dam?", "Ann saw the dam.", "Ann constructed the dam.", 5),
-        ("question_types", "What do critics think?", "Critics met.", "Critics complained.", 16),
-        ("question_types", "How big is the dam?", "I love the dam.", "China raised the dam in 1994.", 16),
-        ("question_types", "What happened?", "Maybe we ran.", "They ran.", 5),
+        ("question_types", "What do critics think?", "Critics met.", "Critics complained.", 30),
+        ("question_types", "How big is the dam?", "I love the dam.", "China raised the dam in 1994.", 3),
+        ("question_types", "What happened?", "We did.", "Ann ran.", 10),
     ],
 )
 def test_each_proposal_favours_its_kind_of_sentence(switch, question, worse, better, gain):
     parsed = topic(question, worse, better)
     off, on = (score(parsed.documents, statements(parsed), **{switch: each})[:, 0] for each in (False, True))
     assert (on[0] - on[1]) - (off[0] - off[1]) == gain
+
+
+def test_a_fact_is_sought_where_a_document_opens():
+    parsed = topic("How big is the dam?", "The dam is big.\n" * 3)
+    plain, typed = (
+        score(parsed.documents, statements(parsed), question_types=each) for each in (False, True)
+    )
+    assert (typed - plain)[:, 0].tolist() == [3, 16, 21]
 
 
 def test_question_types_look_to_the_speaker_who_is_named():
@@ -192,6 +205,8 @@ def words_in(forest):
 
 
 def brute_force(pattern, tree, cuts, costs):
+    asked = {"the", *(LEMMAS.get(word, word) for word in words_in([pattern]))}
+
     def cost(action, word):
         if word == ANSWER:
             return costs["empty_gap"] if cuts else 0
@@ -201,8 +216,12 @@ def brute_force(pattern, tree, cuts, costs):
         return sum(min(costs["cut_word"], cost("insert", word)) for word in words_in(forest))
 
     def in_gap(subtree):
-        """No word is a noun here, so any content word fills a third."""
-        return round(cost("delete", ANSWER) * (1 if set(words_in([subtree])) == {"the"} else 2 / 3))
+        """No word is a noun here, so any content word that the pattern lacks fills a fifth."""
+        words = words_in([subtree])
+        is_new = {LEMMAS.get(word, word) for word in words} - asked
+        excess = max(len(words) - GAP_WORDS, 0) if cuts else 0
+        cheapest = min(costs[name] for name in ("cut_word", "insert_word", "insert_stop_word"))
+        return round(cost("delete", ANSWER) * (0.8 if is_new else 1) + cheapest * excess)
 
     @cache
     def between(left, right):
@@ -234,6 +253,7 @@ def random_trees(words, leaves=(), size=5):
 
 
 WORDS = ["dam", "dams", "river", "the", "."]
+GAP_WORDS = 2
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
@@ -247,7 +267,9 @@ WORDS = ["dam", "dams", "river", "the", "."]
 )
 def test_agrees_with_brute_force(patterns, trees, cuts, costs):
     expected = [[brute_force(pattern, tree, cuts, costs) for pattern in patterns] for tree in trees]
-    found = score(batch(*trees, pos="VERB"), batch(*patterns), cuts=cuts, missing_words=0, **costs)
+    found = score(
+        batch(*trees, pos="VERB"), batch(*patterns), cuts=cuts, missing_words=0, gap_words=GAP_WORDS, **costs
+    )
     assert found.tolist() == expected
 
 

@@ -81,17 +81,19 @@ def test_a_narrative_is_told_in_source_order():
         assert indices(summarize([[8, 0, 0, 9]], 8, question=question, question_types=True)) == expected
 
 
-@pytest.mark.parametrize(("granularity", "first"), [("", 0), ("specific", 1), ("general", 0)])
-def test_a_specific_topic_lifts_sentences_with_names_and_numbers(granularity, first):
-    text = "The cats sleep.\nChina built 40 dams in 1994.\nFish swim."
-    parsed = replace(topic("Why?", text), granularity=granularity)
-    task = Task(parsed, 3, matches=np.array([[3.0], [2], [1]]))
+@pytest.mark.parametrize(
+    ("granularity", "documents", "first"),
+    [
+        ("", ["Cats sleep.", "China spent $40 in 1994.", "Fish swim."], 0),
+        ("specific", ["Cats sleep.", "China spent $40 in 1994.", "Fish swim."], 1),
+        ("specific", ["Cats sleep.", "Fish swim.\nThe dam burst."], 1),
+        ("general", ["China spent $40 in 1994.", "Rivers flood.", "Fish swim."], 1),
+    ],
+)
+def test_granularity_lifts_details_and_passages_on_the_subject_or_else_overviews(
+    granularity, documents, first
+):
+    parsed = replace(topic("Why did the dam burst?", *documents), granularity=granularity)
+    task = Task(parsed, 2, matches=np.array([[100.0], [99.5], [0]]))
     assert indices(SUMMARIZERS["matching"](task, min_words=1, granularity=True)) == [first]
     assert indices(SUMMARIZERS["matching"](task, min_words=1)) == [0]
-
-
-def test_a_general_topic_lifts_an_overview_above_details():
-    text = "Dams harm rivers.\nCats sleep a lot.\nChina spent $40 in 1994."
-    task = Task(replace(topic("Why?", text), granularity="general"), 50, matches=np.array([[1.0], [3], [2]]))
-    orders = [indices(SUMMARIZERS["matching"](task, min_words=1, granularity=each)) for each in (False, True)]
-    assert orders == [[1, 2, 0], [1, 0, 2]]
