@@ -6,21 +6,22 @@ It starts at the offset and weight decay pulls it back there, so little training
 scikit-learn's networks take no offset. A network is a dict of plain arrays.
 """
 
+from collections.abc import Mapping
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from qfsdb.text.parsed import Floats
 
-Network = dict[str, Floats]
-# Networks fitted from different starts, whose mean is a little better than any one.
-Committee = list[Network]
+VERSION = 2
 
-_MEMBERS = 3
-_BATCH = 256
+Network = dict[str, Floats]
+
+_BATCH = 512
 _SAMPLE = 20_000
-_RATE = 0.006
-_MAX_STEPS = 6000
+_RATE = 0.008
+_MIN_STEPS, _MAX_STEPS = 100, 6000
 # Text unlike the training text must not drive the network far outside what it saw.
 _MAX_DEVIATIONS = 5
 _MAX_LOG_RATE = 5
@@ -35,58 +36,57 @@ class Rows(NamedTuple):
     weights: Floats
 
 
-def fit(rows: Rows, generator: np.random.Generator, *, hidden: int, epochs: int, decay: float) -> Committee:
+def fit(rows: Rows, generator: np.random.Generator, *, hidden: int, epochs: int, decay: float) -> Network:
     """`decay` is the precision of a prior on the weights."""
-    return [_fit_one(rows, generator, hidden, epochs, decay) for _ in range(_MEMBERS)]
-
-
-def _fit_one(rows: Rows, generator: np.random.Generator, hidden: int, epochs: int, decay: float) -> Network:
     features, offsets, targets, weights = rows
     count, width = features.shape
     sample = features[:: count // _SAMPLE + 1].astype(np.float32)
     deviation = sample.std(axis=0, dtype=np.float64)
-    network: Network = {
-        "mean": sample.mean(axis=0, dtype=np.float64).astype(np.float32),
-        # A feature that never varied here is ignored, whatever it does later.
-        "scale": np.where(deviation > 1e-3, 1 / (deviation + 0.02), 0).astype(np.float32),
-        "w1": generator.normal(0, width**-0.5, (width, hidden)).astype(np.float32),
-        "b1": np.zeros(hidden, dtype=np.float32),
-        "w2": np.zeros((hidden, targets.shape[1]), dtype=np.float32),
-        "b2": np.zeros(targets.shape[1], dtype=np.float32),
-    }
+    outputs = targets.shape[1]
+    shapes = {"w1": (width, hidden), "w2": (hidden, outputs), "b1": (hidden,), "b2": (outputs,)}
+    # All parameters lie in one array, so that a step of Adam is a few calls.
+    parameters, gradient, shrink, first, second = np.zeros((5, sum(map(prod, shapes.values()))), np.float32)
+    network, slopes = _parts(parameters, shapes), _parts(gradient, shapes)
+    network["w1"][:] = generator.normal(0, width**-0.5, (width, hidden))
+    network["mean"] = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
+    # A feature that never varied here is ignored, whatever it does later.
+    network["scale"] = np.where(deviation > 1e-3, 1 / (deviation + 0.02), 0).astype(np.float32)
+    shrink[: -hidden - outputs] = decay / weights.sum()
+
+    scaled = _scaled(network, features)
+    offsets, targets = offsets.astype(np.float32), targets.astype(np.float32)
     shares = (weights / weights.mean() / _BATCH).astype(np.float32)[:, None]
-    shrink = decay / float(weights.sum())
-    moments = {name: np.zeros((2, *network[name].shape), np.float32) for name in ("w1", "b1", "w2", "b2")}
-    steps = int(np.clip(epochs * count // _BATCH, 200, _MAX_STEPS))
-    for step in range(1, steps + 1):
-        batch = generator.integers(count, size=_BATCH)
-        inputs = _scaled(network, features[batch])
-        units, rates = _forward(network, inputs, offsets[batch])
-        error = (rates - targets[batch]) * shares[batch]
-        back = (error @ network["w2"].T) * (units > 0)
-        gradients = {
-            "w1": inputs.T @ back + shrink * network["w1"],
-            "b1": back.sum(axis=0),
-            "w2": units.T @ error + shrink * network["w2"],
-            "b2": error.sum(axis=0),
-        }
+    steps = int(np.clip(epochs * count // _BATCH, _MIN_STEPS, _MAX_STEPS))
+    order = np.concatenate([generator.permutation(count) for _ in range(steps * _BATCH // count + 1)])
+    for step, batch in enumerate(order[: steps * _BATCH].reshape(steps, _BATCH), 1):
+        inputs = scaled.take(batch, axis=0)
+        units, rates = _forward(network, inputs, offsets.take(batch, axis=0))
+        error = (rates - targets.take(batch, axis=0)) * shares.take(batch, axis=0)
+        back = error @ network["w2"].T
+        back *= units > 0
+        slopes["w1"][:], slopes["b1"][:] = inputs.T @ back, back.sum(axis=0)
+        slopes["w2"][:], slopes["b2"][:] = units.T @ error, error.sum(axis=0)
+        gradient += shrink * parameters
+        first += 0.1 * (gradient - first)
+        second += 0.01 * (gradient * gradient + 1e-20 - second)
         size = _RATE * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        for name, gradient in gradients.items():
-            first, second = moments[name]
-            first += 0.1 * (gradient - first)
-            second += 0.01 * (gradient * gradient + 1e-20 - second)
-            network[name] -= size * first / (np.sqrt(second) + 1e-6)
+        parameters -= size * first / (np.sqrt(second) + 1e-6)
     return network
 
 
-def predict(committee: Committee, features: Floats, offsets: Floats) -> Floats:
-    inputs = _scaled(committee[0], features)  # members share their scaling
-    return np.asarray(np.mean([_forward(network, inputs, offsets)[1] for network in committee], axis=0))
+def predict(network: Network, features: Floats, offsets: Floats) -> Floats:
+    return _forward(network, _scaled(network, features), offsets)[1]
 
 
-def novelty(committee: Committee, features: Floats) -> float:
+def novelty(network: Network, features: Floats) -> float:
     """How far these rows' mean lies from that of training, in deviations for each feature."""
-    return float(np.sqrt(np.mean(_scaled(committee[0], features).mean(axis=0) ** 2)))
+    return float(np.sqrt(np.mean(_scaled(network, features).mean(axis=0) ** 2)))
+
+
+def _parts(flat: Floats, shapes: Mapping[str, tuple[int, ...]]) -> Network:
+    """Views of `flat`, one after another."""
+    pieces = np.split(flat, np.cumsum(list(map(prod, shapes.values())))[:-1])
+    return {name: piece.reshape(shape) for (name, shape), piece in zip(shapes.items(), pieces)}
 
 
 def _scaled(network: Network, features: Floats) -> Floats:
@@ -96,5 +96,7 @@ def _scaled(network: Network, features: Floats) -> Floats:
 
 
 def _forward(network: Network, inputs: Floats, offsets: Floats) -> tuple[Floats, Floats]:
-    units = np.maximum(inputs @ network["w1"] + network["b1"], 0)
+    units = inputs @ network["w1"]
+    units += network["b1"]
+    np.maximum(units, 0, out=units)
     return units, np.exp(np.minimum(offsets + units @ network["w2"] + network["b2"], _MAX_LOG_RATE))

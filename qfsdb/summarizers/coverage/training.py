@@ -65,7 +65,7 @@ def _fit_sentences(lessons: list[Lesson], generator: Generator) -> tuple[dict[st
     offsets = [lesson.pool.promise[:, None] for lesson in lessons]
     targets = np.concatenate([lesson.usefulness for lesson in lessons])
     rows = network.Rows(np.concatenate(described), np.concatenate(offsets), targets, np.ones(len(targets)))
-    fitted = network.fit(rows, generator, hidden=32, epochs=6, decay=300)
+    fitted = network.fit(rows, generator, hidden=48, epochs=6, decay=300)
 
     evidence = [
         Evidence.of(
@@ -101,4 +101,4 @@ def _fit_bigrams(lessons: list[Lesson], evidence: list[Evidence], generator: Gen
         inputs = bigram_inputs(lesson.pool, own, own_priors, kept)
         samples.append((inputs.astype(np.float16), own.untrained[kept], shares[kept], 1 / chance[kept]))
     rows = network.Rows(*map(np.concatenate, zip(*samples)))
-    return {"priors": list(tables), "bigrams": network.fit(rows, generator, hidden=64, epochs=5, decay=20)}
+    return {"priors": list(tables), "bigrams": network.fit(rows, generator, hidden=96, epochs=5, decay=20)}
