@@ -1,10 +1,8 @@
-"""Parses and embeds a pile, or the part of it that a question needs, for the systems that read parses."""
+"""Parses a pile, or the part of it that a question needs, for the systems that read parses."""
 
 import json
 from collections.abc import Container, Sequence
 from dataclasses import fields, replace
-
-import numpy as np
 
 from qfsdb import resources
 from qfsdb.backends.cache import stored
@@ -16,7 +14,6 @@ from qfsdb.features import FEATURE_GROUPS
 from qfsdb.features.table import FeatureTable
 from qfsdb.summarizers import COVERAGE_FEATURES
 from qfsdb.summarizers.summary import Task
-from qfsdb.text.embeddings import DIMENSIONS, embeddings
 from qfsdb.text.parsed import DocumentSet, ParsedDocument, ParsedTopic, Sentence
 from qfsdb.text.parser import parse
 
@@ -27,8 +24,8 @@ def excerpt(document: Document, paragraphs: Container[int | None]) -> Document:
     return replace(document, text="\n".join(lines))
 
 
-def parsed(documents: Sequence[Document], *, embedded: bool = False) -> DocumentSet:
-    versions = content_key(module_versions(["qfsdb.text.parser", "qfsdb.text.embeddings"]))
+def parsed(documents: Sequence[Document]) -> DocumentSet:
+    versions = content_key(module_versions(["qfsdb.text.parser"]))
     kind = f"{resources.spacy_model_identity()} {versions}"
     found = []
     with progress("Parsing", len(documents)) as advance:
@@ -37,8 +34,6 @@ def parsed(documents: Sequence[Document], *, embedded: bool = False) -> Document
             found.append(
                 ParsedDocument(sentences, each.title, each.source, each.date, each.speakers, each.blocks)
             )
-            if embedded and sentences:
-                _embed(found[-1], each.text, f"embeddings {kind} {resources.embedding_model_identity()}")
             advance(1)
     return DocumentSet(found)
 
@@ -63,8 +58,3 @@ def _sentences(text: str, kind: str) -> list[Sentence]:
 
 def _row(sentence: Sentence) -> list[object]:
     return [getattr(sentence, field.name) for field in fields(Sentence)]
-
-
-def _embed(document: ParsedDocument, text: str, kind: str) -> None:
-    (vectors,) = stored(kind, [text], lambda _: [embeddings(document).astype("<f2").tobytes()])
-    embeddings.provide(document, np.frombuffer(vectors, "<f2").reshape(-1, DIMENSIONS))

@@ -128,7 +128,7 @@ class Pile:
     def _parsed(self) -> DocumentSet:
         from qfsdb.asking.parsing import parsed
 
-        return parsed(self.documents, embedded=True)
+        return parsed(self.documents)
 
     @cached_property
     def _sample(self) -> DocumentSet:
@@ -147,7 +147,7 @@ class Pile:
                     document.paragraphs[at],
                     document.block(at).lead_in,
                 }
-        return parsed(self._excerpts(paragraphs), embedded=True)
+        return parsed(self._excerpts(paragraphs))
 
     def _excerpts(self, paragraphs: dict[int, set[int | None]]) -> list[Document]:
         from qfsdb.asking.parsing import excerpt

@@ -62,7 +62,7 @@ FEATURE_GROUPS = {
     ),
     "embedding": FeatureGroup(
         "qfsdb.features.embedding:compute",
-        needs=("embeddings",),
+        version=embedding_model_identity(),
         description="Nearness to the question and to the whole, by embeddings",
     ),
     "reranker": FeatureGroup(

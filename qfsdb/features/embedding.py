@@ -2,6 +2,9 @@
 
 Centred cosines take the documents' mean vector from the question first. What is left is the aspect that
 it asks about, without the subject that every sentence shares. Not in either paper.
+
+The encoder reads every question, and small sets of documents. A large set gets rough vectors, which served
+`coverage` as well there on the training splits.
 """
 
 import numpy as np
@@ -9,11 +12,18 @@ import numpy as np
 from qfsdb.features.signals import softmax, standardized, windows
 from qfsdb.text.embeddings import sentence_vectors, unit
 from qfsdb.text.parsed import DocumentSet, Floats, ParsedTopic, memoized
+from qfsdb.text.rough_embeddings import rough_vectors
+
+VERSION = 2
+
+_MOST_WORDS_ENCODED = 2000
+# Gives rough vectors' cosines with a question the spread of the encoder's, so that one model serves both.
+_ROUGH_SCALE = 1.4
 
 
 def compute(topic: ParsedTopic) -> dict[str, Floats]:
     documents = topic.documents
-    vectors = sentence_vectors(documents)
+    vectors = vectors_of(documents)
     around = windows(documents)
     question, centre = question_vector(topic), _centre(documents)
     cosine = question_cosines(topic)
@@ -43,6 +53,11 @@ def compute(topic: ParsedTopic) -> dict[str, Floats]:
     }
 
 
+def vectors_of(documents: DocumentSet) -> Floats:
+    is_small = documents.word_counts.sum() <= _MOST_WORDS_ENCODED
+    return sentence_vectors(documents) if is_small else _ROUGH_SCALE * rough_vectors(documents)
+
+
 def question_vector(topic: ParsedTopic) -> Floats:
     """The title and the question's sentences as one vector."""
     return unit(sentence_vectors(topic.query).sum(axis=0))
@@ -50,10 +65,10 @@ def question_vector(topic: ParsedTopic) -> Floats:
 
 @memoized
 def question_cosines(topic: ParsedTopic) -> Floats:
-    return (sentence_vectors(topic.documents) @ question_vector(topic)).astype(np.float64)
+    return (vectors_of(topic.documents) @ question_vector(topic)).astype(np.float64)
 
 
 @memoized
 def _centre(documents: DocumentSet) -> Floats:
     weights = documents.word_counts / max(documents.word_counts.sum(), 1)
-    return weights.astype(np.float32) @ sentence_vectors(documents)
+    return weights.astype(np.float32) @ vectors_of(documents)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
-from itertools import zip_longest
+from itertools import count, zip_longest
 
 from qfsdb.experiments.loading import Experiment
 from qfsdb.experiments.splits import cross_validation, topic_groups
@@ -37,6 +37,7 @@ class SystemJobs(JobMaker):
         self.experiment = experiment
         self._orders: dict[int, int] = {}
         self._characters = 0
+        self._topic_numbers = count()
         self._document_sets: dict[int, SetJobs] = {}
 
     @remembered
@@ -45,7 +46,7 @@ class SystemJobs(JobMaker):
             self._orders[topic.documents.id] = self._characters // _WINDOW_CHARACTERS
             self._characters += sum(text.size for text in topic.documents.texts)
         order = self._orders[topic.documents.id]
-        return TopicJobs(self, topic, order, lambda: self._documents(topic, order))
+        return TopicJobs(self, topic, next(self._topic_numbers), order, lambda: self._documents(topic, order))
 
     def can_train(self, system: System, training: Training) -> bool:
         if isinstance(system, ChatSystem) and system.context:

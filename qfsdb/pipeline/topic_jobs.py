@@ -18,6 +18,10 @@ from qfsdb.store.records import Job, Plan, StoredText, StoredTopic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Scores go last, a topic at a time, so that one worker prepares a topic once for all the systems. Those that read
+# the documents' parses keep their topic's place, where a worker has these at hand.
+_LAST = 1 << 40
+
 
 def remembered(method: Function) -> Function:
     """Like `functools.cache`, but the results go when the object does."""
@@ -98,9 +102,9 @@ class SetJobs:
 
 class TopicJobs:
     def __init__(
-        self, maker: JobMaker, topic: StoredTopic, order: int, documents: Callable[[], SetJobs]
+        self, maker: JobMaker, topic: StoredTopic, number: int, order: int, documents: Callable[[], SetJobs]
     ) -> None:
-        self._maker, self._order, self._documents = maker, order, documents
+        self._maker, self._number, self._order, self._documents = maker, number, order, documents
         self.topic = topic
         self.label = f"{topic.collection} {topic.name}"
 
@@ -198,6 +202,8 @@ class TopicJobs:
             **self._scoring_inputs(named.metric),
         )
         job = self.add(request, f"{system} {named.name} scores", named.metric)
+        if not request.documents:
+            job.order = _LAST + self._number
         if named.metric.name == JUDGE:
             self._maker.plan.costs[job] = costs.of_judging(
                 named.metric, self.topic, words, len(request.authors) or 1

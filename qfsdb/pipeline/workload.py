@@ -19,6 +19,9 @@ _DOWNLOADS: dict[str, list[Callable[[], object]]] = {
     "parse": [resources.spacy_model],
     "statements": [resources.spacy_model],
     "embeddings": [resources.embedding_model],
+    "embedding": [resources.token_table],
+    "coverage": [resources.token_table],
+    "coverage-untrained": [resources.embedding_model],
     "reranker": [resources.embedding_model, resources.reranker_model],
     "answer": [resources.embedding_model, resources.reranker_model],
 }
@@ -28,6 +31,7 @@ _ROLES: dict[str, Kind] = {
     "group": "features",
     "learner": "learner",
     "summarizer": "summarizer",
+    "trainer": "summarizer",
     "metric": "metric",
 }
 

@@ -23,6 +23,7 @@ __all__ = [
     "reranker_model_identity",
     "spacy_model",
     "spacy_model_identity",
+    "token_table",
     "wordnet_folder",
 ]
 
@@ -33,6 +34,8 @@ POSTGRES_LINK = "../programs"
 
 # Raise this when `backends.bert_graph` makes a different network.
 _CONVERSION = 2
+# And this when `backends.token_table` makes a different table, with the VERSION of that module.
+_TOKEN_TABLE = 1
 
 
 class HubModel(NamedTuple):
@@ -82,6 +85,18 @@ embedding_model, embedding_model_identity = ENCODER.folder, ENCODER.identity
 reranker_model, reranker_model_identity = RERANKER.folder, RERANKER.identity
 
 
+def token_table() -> Path:
+    """The folder with a fixed vector for each of the encoder's tokens, which takes seconds to compute."""
+    encoder = embedding_model()
+
+    def write(folder: Path) -> None:
+        from qfsdb.backends.token_table import write_table
+
+        write_table(encoder, folder)
+
+    return cached(f"{ENCODER.identity()}-tokens-{_TOKEN_TABLE}", "token vectors (23 MB)", write, "Writing")
+
+
 def postgres_folder() -> Path:
     """The folder whose bin/ holds postgres, psql and the rest. It works wherever it is moved."""
     # The name carries the platform because machines of several kinds may share one cache.
@@ -104,6 +119,7 @@ def fetch_all() -> dict[str, Path]:
         "spacy": Path(spacy_model()),
         "wordnet": wordnet_folder(),
         "embeddings": embedding_model(),
+        "tokens": token_table(),
         "reranker": reranker_model(),
         "pandoc": pandoc_program(),
         "postgres": postgres_folder(),

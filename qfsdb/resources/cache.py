@@ -19,12 +19,12 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("qfsdb")
 
 
-def cached(name: str, description: str, download: Callable[[Path], None]) -> Path:
+def cached(name: str, description: str, download: Callable[[Path], None], doing: str = "Downloading") -> Path:
     """The cache's folder `name`, which `download` fills if it is missing. A hit writes nothing."""
     folder = cache_folder() / name
 
     def announce_and_download(staged: Path) -> None:
-        _log.warning("Downloading %s into %s", description, folder.parent)
+        _log.warning("%s %s into %s", doing, description, folder.parent)
         try:
             download(staged)
         except ResourceError:

@@ -9,6 +9,7 @@ A system named `MEASURE+LEARNER` is `ranking`, whose model comes from a learner.
 from dataclasses import dataclass
 
 from qfsdb.registry import CHAT, Method, Parameter
+from qfsdb.resources import embedding_model_identity
 from qfsdb.summarizers.matching_parameters import MATCHING
 
 
@@ -77,19 +78,20 @@ SUMMARIZERS = {
     "coverage": Summarizer(
         "qfsdb.summarizers.coverage.trained:summarize",
         {**COVERAGE, "compression": Parameter(1.0, above=0)},
-        needs=("embeddings",),
+        version=embedding_model_identity(),
         features=COVERAGE_FEATURES,
         trainer=Method(
             "qfsdb.summarizers.coverage.training:train",
             {"max_topics": Parameter(600, at_least=1)},
-            needs=("embeddings", "smoothing"),
+            needs=("smoothing",),
+            version=embedding_model_identity(),
         ),
         description="Covers the bigrams that trained models expect in the references",
     ),
     "coverage-untrained": Summarizer(
         "qfsdb.summarizers.coverage.untrained:summarize",
         COVERAGE,
-        needs=("embeddings",),
+        version=embedding_model_identity(),
         features=COVERAGE_FEATURES,
         description="Covers the bigrams of relevant, central sentences, with no training",
     ),
@@ -121,7 +123,6 @@ SUMMARIZERS = {
 SUMMARIZERS["answer"] = Summarizer(
     "qfsdb.summarizers.answer.system:summarize",
     {"smoothing": Parameter(False), "decline": Parameter(False)},
-    needs=("embeddings",),
     features=(*COVERAGE_FEATURES, "reranker"),
     uses=(SUMMARIZERS["coverage-untrained"],),
     description="Quotes the passages that answer the question, or summarizes if the question is broad",

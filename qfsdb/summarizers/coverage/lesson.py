@@ -8,8 +8,8 @@ from qfsdb.features.embedding import question_vector
 from qfsdb.summarizers.coverage.concepts import MAX_USES, concepts_of, reference_texts, shares_by_use
 from qfsdb.summarizers.coverage.pool import Pool, pool_of
 from qfsdb.summarizers.summary import Example
-from qfsdb.text.embeddings import sentence_vectors
 from qfsdb.text.parsed import Floats
+from qfsdb.text.rough_embeddings import rough_vectors
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def lesson_of(example: Example) -> Lesson | None:
         group=example.group,
         pool=pool,
         features=example.features.values[pool.sentences],
-        vectors=sentence_vectors(documents)[pool.sentences].astype(np.float16),
+        vectors=rough_vectors(documents)[pool.sentences].astype(np.float16),
         question=question_vector(example.topic),
         word_shares=word_shares,
         bigram_shares=bigram_shares,

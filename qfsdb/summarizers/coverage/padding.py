@@ -5,10 +5,9 @@ There the answer is a sentence or two, and the word limit has room to pad it wit
 
 import numpy as np
 
-from qfsdb.features.embedding import question_cosines
+from qfsdb.features.embedding import question_cosines, vectors_of
 from qfsdb.summarizers.readability import leaning
 from qfsdb.summarizers.summary import Task
-from qfsdb.text.embeddings import sentence_vectors
 from qfsdb.text.question_terms import question_terms
 
 # Up to this length a sentence needs this share of the best cosine. The gap allowed grows with the length.
@@ -27,7 +26,7 @@ def near_enough(task: Task, smoothing: bool) -> np.ndarray:
     gap = (1 - _SHARE_OF_BEST) * max(1, int(documents.word_counts.sum()) / _SHORT_SOURCE_WORDS)
     if gap >= 1:
         return np.ones(len(documents), dtype=bool)
-    vectors = sentence_vectors(documents)
+    vectors = vectors_of(documents)
     near = (cosines >= (1 - gap) * cosines.max()) | (vectors @ vectors[cosines.argmax()] >= _SAME_SUBJECT)
     near[:-1] |= (near & leaning(documents, smoothing))[1:]
     return np.asarray(near)

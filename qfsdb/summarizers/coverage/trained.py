@@ -18,8 +18,8 @@ from qfsdb.summarizers.coverage.answer import answer
 from qfsdb.summarizers.coverage.inputs import Evidence, bigram_inputs, prior_keys
 from qfsdb.summarizers.coverage.pool import Pool
 from qfsdb.summarizers.summary import Summary, Task
-from qfsdb.text.embeddings import sentence_vectors
 from qfsdb.text.parsed import Floats
+from qfsdb.text.rough_embeddings import rough_vectors
 
 
 def summarize(task: Task, **parameters: Any) -> Summary:
@@ -33,7 +33,7 @@ def predict(task: Task, pool: Pool) -> Floats:
         raise UsageError("the coverage model was trained on other features than these: train it again")
     question = question_vector(task.topic)
     aligned = question_kinds.alignments(
-        model["kinds"], question, sentence_vectors(task.topic.documents)[pool.sentences]
+        model["kinds"], question, rough_vectors(task.topic.documents)[pool.sentences]
     )
     described = np.hstack([features.values[pool.sentences], aligned])
     usefulness = network.predict(model["sentences"], described, pool.promise[:, None])
