@@ -21,7 +21,7 @@ from qfsdb.learners import LEARNERS
 from qfsdb.learners.labelled import FittedLearner, LabelledTopic
 from qfsdb.metrics import METRICS
 from qfsdb.metrics.values import Candidate, ScoringTopic
-from qfsdb.pipeline.stages import pairs, text
+from qfsdb.pipeline import requests
 from qfsdb.registry import Method
 from qfsdb.resources.shipped import shipped
 from qfsdb.similarity import CUTS, MEASURES
@@ -132,20 +132,20 @@ def modules_of(method):
 
 
 CASES = {
-    "parse": (Method(text.Parse.modules[0]), lambda: demo()[1].documents.sentences),
-    "embeddings": (Method(text.Embed.modules[0]), lambda: sentence_vectors(demo()[1].documents)),
+    "parse": (Method(requests.Parse.modules[0]), lambda: demo()[1].documents.sentences),
+    "embeddings": (Method(requests.Embed.modules[0]), lambda: sentence_vectors(demo()[1].documents)),
     "smoothing": (
-        Method(text.Smooth.modules[0]),
+        Method(requests.Smooth.modules[0]),
         lambda: [smooth(d) for n in range(3) for d in demo(n)[1].documents.documents],
     ),
-    "structures": (Method(text.Structures.modules[0]), lambda: list(structures_of(demo()[1].documents))),
-    "senses": (Method(text.Senses.modules[0]), lambda: word_senses(demo()[1].documents)),
+    "structures": (Method(requests.Structures.modules[0]), lambda: list(structures_of(demo()[1].documents))),
+    "senses": (Method(requests.Senses.modules[0]), lambda: word_senses(demo()[1].documents)),
     "statements": (
-        Method(text.Statements.modules[0]),
+        Method(requests.Statements.modules[0]),
         lambda: [statements(demo(n)[1]).sentences for n in range(3)],
     ),
     "labels": (
-        Method(pairs.Labels.modules[0]),
+        Method(requests.Labels.modules[0]),
         lambda: label(fixed()[0].values, np.array([0, 1, 4]), cuts=CUTS),
     ),
     **{f"measure {n}": (m, lambda m=m: m(demo()[1].documents, demo()[1].query)) for n, m in MEASURES.items()},

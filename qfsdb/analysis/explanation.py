@@ -13,9 +13,9 @@ from qfsdb.base.errors import UsageError
 from qfsdb.experiments.catalog import Catalog
 from qfsdb.experiments.systems import HUMAN
 from qfsdb.pipeline.loader import Loader
-from qfsdb.pipeline.stages.request import Request
-from qfsdb.pipeline.stages.summarize import Chosen, Summarize
-from qfsdb.pipeline.stages.train import Train
+from qfsdb.pipeline.request_keys import Request
+from qfsdb.pipeline.requests import Chosen, Summarize, Train
+from qfsdb.pipeline.stages.summarize import winner
 from qfsdb.store.annotations import read_reference_lemmas, sentence_ids
 from qfsdb.store.catalog import require_collection, require_text
 from qfsdb.store.documents import document_places
@@ -103,7 +103,7 @@ class _Explainer:
             raise UsageError(f"{system.name} has no summary of {topic}: {cause}")
         request = self._loader.request(job_id, Request)
         if isinstance(request, Chosen):
-            request = self._loader.request(request.winner(self._loader), Request)
+            request = self._loader.request(winner(request, self._loader), Request)
         self._job = request if isinstance(request, Summarize) else None
         self._places = document_places(connection, system.collection, topic)
         self.summary = read_summary(connection, job_id)

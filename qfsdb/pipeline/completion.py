@@ -9,7 +9,7 @@ from qfsdb.base.errors import UsageError
 from qfsdb.execution.launch import RunOptions, execute
 from qfsdb.experiments.loading import Experiment
 from qfsdb.pipeline.replying import remaining_cost, replying
-from qfsdb.pipeline.stages import STAGES
+from qfsdb.pipeline.requests import STAGES
 from qfsdb.pipeline.workload import PipelineWorkload
 from qfsdb.store import jobs
 from qfsdb.store.database import Database

@@ -11,10 +11,8 @@ from qfsdb.corpora.values import Unit
 from qfsdb.experiments.catalog import Catalog
 from qfsdb.features.table import FeatureTable
 from qfsdb.learners import LEARNERS
-from qfsdb.pipeline.stages import request_of
-from qfsdb.pipeline.stages.request import Request, TextKeys
-from qfsdb.pipeline.stages.text import Gather, Senses, Statements
-from qfsdb.pipeline.stages.train import Train
+from qfsdb.pipeline.request_keys import Request, TextKeys
+from qfsdb.pipeline.requests import Gather, Senses, Statements, Train, request_of
 from qfsdb.registry import Method
 from qfsdb.store import annotations, learning, summaries
 from qfsdb.store.documents import document_metadata

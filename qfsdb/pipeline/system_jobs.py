@@ -18,8 +18,7 @@ from qfsdb.experiments.systems import (
 )
 from qfsdb.learners import LEARNERS
 from qfsdb.pipeline import costs
-from qfsdb.pipeline.stages.summarize import Chosen, Import, Summarize
-from qfsdb.pipeline.stages.train import Choose, Train, TrainingTopic
+from qfsdb.pipeline.requests import Choose, Chosen, Import, Summarize, Train, TrainingTopic
 from qfsdb.pipeline.topic_jobs import JobMaker, SetJobs, TopicJobs, remembered
 from qfsdb.store.records import Evaluation, Job, RunTopic, ScoredTopic, StoredImport, StoredTopic
 

@@ -8,11 +8,20 @@ from typing import Any, TypeVar, cast
 from qfsdb import resources
 from qfsdb.experiments.systems import JUDGE, Configured, NamedMetric
 from qfsdb.pipeline import costs
-from qfsdb.pipeline.stages import text as text_stages
-from qfsdb.pipeline.stages.evaluate import Evaluate
-from qfsdb.pipeline.stages.features import Features
-from qfsdb.pipeline.stages.pairs import Labels, Pairs
-from qfsdb.pipeline.stages.request import Request, TextKeys
+from qfsdb.pipeline.request_keys import Request, TextKeys
+from qfsdb.pipeline.requests import (
+    Embed,
+    Evaluate,
+    Features,
+    Gather,
+    Labels,
+    Pairs,
+    Parse,
+    Senses,
+    Smooth,
+    Statements,
+    Structures,
+)
 from qfsdb.registry import Need
 from qfsdb.store.records import Job, Plan, StoredText, StoredTopic
 
@@ -69,26 +78,26 @@ class SetJobs:
         self._texts = list(zip(texts, labels))
         self.size = sum(text.size for text in texts)
         self._parses = [
-            self._of_text(text_stages.Parse(text=text.key, model=maker.parser_model()), text, label)
+            self._of_text(Parse(text=text.key, model=maker.parser_model()), text, label)
             for text, label in self._texts
         ]
-        self.job = self._add(text_stages.Gather(parts=self._parses, metadata=metadata))
+        self.job = self._add(Gather(parts=self._parses, metadata=metadata))
 
     @remembered
     def need(self, need: Need) -> Job:
         if need == "senses":
-            return self._add(text_stages.Senses(set=self.job))
+            return self._add(Senses(set=self.job))
         if need == "statements":
-            return self._add(text_stages.Statements(set=self.job))
+            return self._add(Statements(set=self.job))
         parts = [
             self._of_text(self._request(need, job), *each) for job, each in zip(self._parses, self._texts)
         ]
-        return self._add(text_stages.Gather(parts=parts, need=need, set=self.job))
+        return self._add(Gather(parts=parts, need=need, set=self.job))
 
     def _request(self, need: Need, parse: Job) -> Request:
         if need == "embeddings":
-            return text_stages.Embed(parse=parse, model=self._maker.embedding_model())
-        return text_stages.Smooth(parse=parse) if need == "smoothing" else text_stages.Structures(parse=parse)
+            return Embed(parse=parse, model=self._maker.embedding_model())
+        return Smooth(parse=parse) if need == "smoothing" else Structures(parse=parse)
 
     def _add(self, request: Request) -> Job:
         return self._maker.add(request, self._label, self.size, self._order)

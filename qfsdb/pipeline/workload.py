@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 from qfsdb import resources
 from qfsdb.execution.workload import Cache
 from qfsdb.experiments.catalog import Catalog
-from qfsdb.pipeline.loader import Loader
-from qfsdb.pipeline.stages import STAGES, do
+from qfsdb.pipeline.requests import STAGES
 from qfsdb.pipeline.versions import versions
 from qfsdb.registry import Kind
 from qfsdb.store.jobs import Output
@@ -54,10 +54,14 @@ class PipelineWorkload:
             download()
 
     def prepare(self, job: StoredJob, connection: Connection, cache: Cache) -> None:
+        import_module("qfsdb.pipeline.stages")
         for kind, name in _methods(job.settings):
             self.catalog.find(kind, name).load()
 
     def do(self, job: StoredJob, connection: Connection, cache: Cache) -> Output:
+        from qfsdb.pipeline.loader import Loader  # the runner may never need these
+        from qfsdb.pipeline.stages import do
+
         if "loader" not in cache:
             cache["loader"] = Loader(connection, self.catalog)
         loader = cache["loader"]

@@ -1,6 +1,6 @@
 """What the database holds: collections, experiments and jobs."""
 
-from qfsdb.pipeline.stages import STAGES
+from qfsdb.pipeline.requests import STAGES
 from qfsdb.report.failures import failure_lines
 from qfsdb.report.table import Table
 from qfsdb.store import housekeeping, status

@@ -1,104 +1,63 @@
 """How a summary comes to be: a summarizer writes it, a grid's choice points at it, or it is imported."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from qfsdb.pipeline.stages.pairs import Pairs
-from qfsdb.pipeline.stages.request import Input, Inputs, Request, TextKeys
-from qfsdb.registry import MethodCall
+from qfsdb.pipeline.loader import Loader
+from qfsdb.pipeline.request_keys import Request
+from qfsdb.pipeline.requests import Chosen, Import, Pairs, Summarize
+from qfsdb.pipeline.stages.pairs import stored_scores
 from qfsdb.store import annotations, learning, summaries
 from qfsdb.store.jobs import Output
 from qfsdb.summarizers.summary import Line, Summary, Task
 from qfsdb.text.parsed import Floats
 
-if TYPE_CHECKING:
-    from qfsdb.pipeline.loader import Loader
+
+def run_summarize(request: Summarize, job_id: int, loader: Loader) -> Output:
+    task = Task(
+        loader.topic(request.query, request.documents, request.needs, request.granularity),
+        request.words,
+        features=loader.features(request.features) if request.features else None,
+        model=request.model and loader.model(request.model),
+        matches=_matches(request, loader) if request.matches else None,
+        references=request.references and loader.sentences(request.references),
+        texts=loader.texts(request.texts or {}),
+        context=request.context and loader.summary_lines(request.context, request.documents),
+    )
+    summary = loader.catalog.find("summarizer", request.summarizer.name)(
+        task, **request.summarizer.parameters
+    )
+    return summaries.summary_rows(job_id, summary, request.documents, loader.sentence_ids(request.documents))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Summarize(Request):
-    stage = "summarize"
-
-    summarizer: MethodCall
-    words: int
-    documents: Input
-    query: Input
-    needs: Inputs
-    features: Inputs
-    model: Input
-    matches: Input
-    references: Input
-    granularity: str = ""
-    texts: TextKeys | None = None
-    context: Input = None
-
-    def built_on(self, loader: "Loader") -> int | None:
-        return self.context or None
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        task = Task(
-            loader.topic(self.query, self.documents, self.needs, self.granularity),
-            self.words,
-            features=loader.features(self.features) if self.features else None,
-            model=self.model and loader.model(self.model),
-            matches=self._matches(loader) if self.matches else None,
-            references=self.references and loader.sentences(self.references),
-            texts=loader.texts(self.texts or {}),
-            context=self.context and loader.summary_lines(self.context, self.documents),
-        )
-        summary = loader.catalog.find("summarizer", self.summarizer.name)(task, **self.summarizer.parameters)
-        return summaries.summary_rows(job_id, summary, self.documents, loader.sentence_ids(self.documents))
-
-    def _matches(self, loader: "Loader") -> Floats:
-        pairs = loader.request(self.matches, Pairs)
-        scores = pairs.stored(self.matches, loader)
-        return -scores if loader.catalog.find("measure", pairs.measure.name).is_distance else scores
+def _matches(request: Summarize, loader: Loader) -> Floats:
+    pairs = loader.request(request.matches, Pairs)
+    scores = stored_scores(pairs, request.matches, loader)
+    return -scores if loader.catalog.find("measure", pairs.measure.name).is_distance else scores
 
 
-@dataclass(frozen=True, kw_only=True)
-class Chosen(Request):
-    """The summary of whichever of the `candidates` the `choice` fell on."""
-
-    stage = "summarize"
-
-    documents: Input
-    choice: Input
-    candidates: Inputs
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        summary = summaries.read_summary(loader.connection, self.winner(loader))
-        return summaries.summary_rows(job_id, summary, self.documents, loader.sentence_ids(self.documents))
-
-    def built_on(self, loader: "Loader") -> int | None:
-        return self.winner(loader)
-
-    def winner(self, loader: "Loader") -> int:
-        job_id: int = self.candidates[learning.read_choice(loader.connection, self.choice)]
-        return job_id
+def run_chosen(request: Chosen, job_id: int, loader: Loader) -> Output:
+    summary = summaries.read_summary(loader.connection, winner(request, loader))
+    return summaries.summary_rows(job_id, summary, request.documents, loader.sentence_ids(request.documents))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Import(Request):
-    """The stored `text`, cut to `words` if they are given.
+def winner(request: Chosen, loader: Loader) -> int:
+    job_id: int = request.candidates[learning.read_choice(loader.connection, request.choice)]
+    return job_id
 
-    For each line, `citations` are as written, and `cited` are the indexes of the documents that they name.
-    """
 
-    stage = "summarize"
+def run_imported(request: Import, job_id: int, loader: Loader) -> Output:
+    (text,) = annotations.text_bodies(loader.connection, [request.text])
+    rows: Any = zip_longest(text.split("\n") if text else (), request.citations, request.cited, fillvalue=())
+    lines = tuple(
+        Line(line, documents=tuple(cited), citations=tuple(written)) for line, written, cited in rows
+    )
+    summary = Summary(lines, metadata=request.metadata or {})
+    return summaries.summary_rows(job_id, summary.cut_to(request.words) if request.words else summary)
 
-    text: str
-    words: int | None
-    citations: Sequence[Sequence[str]] = ()
-    cited: Sequence[Sequence[int]] = ()
-    metadata: dict[str, Any] | None = None
 
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        (text,) = annotations.text_bodies(loader.connection, [self.text])
-        rows: Any = zip_longest(text.split("\n") if text else (), self.citations, self.cited, fillvalue=())
-        lines = tuple(
-            Line(line, documents=tuple(cited), citations=tuple(written)) for line, written, cited in rows
-        )
-        summary = Summary(lines, metadata=self.metadata or {})
-        return summaries.summary_rows(job_id, summary.cut_to(self.words) if self.words else summary)
+def built_on(request: Request, loader: Loader) -> int | None:
+    """The job whose chat replies count as this one's too."""
+    if isinstance(request, Chosen):
+        return winner(request, loader)
+    return request.context or None if isinstance(request, Summarize) else None

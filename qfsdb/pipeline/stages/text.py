@@ -1,116 +1,52 @@
 """The stages that describe text, whatever the experiment."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-from qfsdb.pipeline.stages.request import Input, Inputs, Request
+from qfsdb.pipeline.loader import Loader
+from qfsdb.pipeline.requests import Embed, Gather, Parse, Senses, Smooth, Statements, Structures
 from qfsdb.store import annotations
 from qfsdb.store.jobs import Output
 from qfsdb.text.parsed import DocumentSet, ParsedTopic
 
-if TYPE_CHECKING:
-    from qfsdb.pipeline.loader import Loader
+
+def run_parse(request: Parse, job_id: int, loader: Loader) -> Output:
+    from qfsdb.text.parser import parse
+
+    (body,) = annotations.text_bodies(loader.connection, [request.text])
+    return annotations.sentence_rows(job_id, parse(body))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Parse(Request):
-    stage = "parse"
-    modules = ("qfsdb.text.parser",)
+def run_embed(request: Embed, job_id: int, loader: Loader) -> Output:
+    from qfsdb.text.embeddings import embeddings
 
-    text: str
-    model: str
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        from qfsdb.text.parser import parse
-
-        (body,) = annotations.text_bodies(loader.connection, [self.text])
-        return annotations.sentence_rows(job_id, parse(body))
+    return annotations.embedding_rows(job_id, embeddings(loader.document(request.parse)))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Embed(Request):
-    stage = "embeddings"
-    modules = ("qfsdb.text.embeddings",)
+def run_smooth(request: Smooth, job_id: int, loader: Loader) -> Output:
+    from qfsdb.summarizers.smoothing import smooth
 
-    parse: Input
-    model: str
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        from qfsdb.text.embeddings import embeddings
-
-        return annotations.embedding_rows(job_id, embeddings(loader.document(self.parse)))
+    return annotations.rewrite_rows(job_id, smooth(loader.document(request.parse)))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Smooth(Request):
-    stage = "smoothing"
-    modules = ("qfsdb.summarizers.smoothing",)
+def run_structures(request: Structures, job_id: int, loader: Loader) -> Output:
+    from qfsdb.text.structures import structures
 
-    parse: Input
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        from qfsdb.summarizers.smoothing import smooth
-
-        return annotations.rewrite_rows(job_id, smooth(loader.document(self.parse)))
+    return annotations.structure_rows(job_id, structures(loader.document(request.parse)))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Structures(Request):
-    stage = "structures"
-    modules = ("qfsdb.text.structures",)
-
-    parse: Input
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        from qfsdb.text.structures import structures
-
-        return annotations.structure_rows(job_id, structures(loader.document(self.parse)))
+def run_gather(request: Gather, job_id: int, loader: Loader) -> Output:
+    if request.need:
+        return {}
+    counts = annotations.sentence_counts(loader.connection, request.parts)
+    return annotations.sentence_set_rows(job_id, request.parts, counts)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Gather(Request):
-    """Stands for one stage of many texts, so that later jobs have one input in place of hundreds.
+def run_senses(request: Senses, job_id: int, loader: Loader) -> Output:
+    from qfsdb.text.senses import word_senses
 
-    Either `parts` are parses, and `metadata` is the content key of their documents if they are a topic's; or
-    they are what a `need` adds to the parses of a `set`.
-    """
-
-    stage = "gather"
-
-    parts: Inputs
-    metadata: str | None = ""
-    need: str | None = None
-    set: Input = None
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        if self.need:
-            return {}
-        counts = annotations.sentence_counts(loader.connection, self.parts)
-        return annotations.sentence_set_rows(job_id, self.parts, counts)
+    return annotations.sense_rows(job_id, word_senses(loader.sentences(request.set)))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Senses(Request):
-    stage = "senses"
-    modules = ("qfsdb.text.senses",)
+def run_statements(request: Statements, job_id: int, loader: Loader) -> Output:
+    from qfsdb.text.reformulation import statements
 
-    set: Input
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        from qfsdb.text.senses import word_senses
-
-        return annotations.sense_rows(job_id, word_senses(loader.sentences(self.set)))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Statements(Request):
-    stage = "statements"
-    modules = ("qfsdb.text.reformulation",)
-
-    set: Input
-
-    def run(self, job_id: int, loader: "Loader") -> Output:
-        from qfsdb.text.reformulation import statements
-
-        question_alone = ParsedTopic(loader.sentences(self.set), DocumentSet([]))
-        return annotations.sentence_rows(job_id, statements(question_alone).sentences)
+    question_alone = ParsedTopic(loader.sentences(request.set), DocumentSet([]))
+    return annotations.sentence_rows(job_id, statements(question_alone).sentences)

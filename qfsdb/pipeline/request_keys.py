@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypedDict
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypedDict
 
 from qfsdb.base.imports import module_versions
 from qfsdb.base.keys import content_key
 from qfsdb.registry import MethodCall
 from qfsdb.store.records import Settings, StoredJob
-
-if TYPE_CHECKING:
-    from qfsdb.pipeline.loader import Loader
-    from qfsdb.store.jobs import Output
 
 # Another job, which must be done first: a `Job` while planning, and its id in a worker.
 Input = Annotated[Any, "input"]
@@ -38,22 +34,12 @@ class Request:
     stage: ClassVar[str]
     modules: ClassVar[tuple[str, ...]] = ()
 
-    def run(self, job_id: int, loader: "Loader") -> "Output":
-        raise NotImplementedError
-
-    def built_on(self, loader: "Loader") -> int | None:
-        """The job whose chat replies count as this one's too."""
-        return None
-
     def settings_and_inputs(self) -> tuple[Settings, dict[str, Any]]:
         settings: Settings = {"version": _version(self.modules)} if self.modules else {}
         inputs: dict[str, Any] = {}
-        for field in fields(self):
-            if (value := getattr(self, field.name)) != field.default:
-                is_input = field.type is Input or field.type is Inputs
-                (inputs if is_input else settings)[field.name] = (
-                    vars(value) if isinstance(value, MethodCall) else value
-                )
+        for name, default, is_input, is_call in _fields(type(self)):
+            if (value := getattr(self, name)) != default:
+                (inputs if is_input else settings)[name] = vars(value) if is_call else value
         return settings, inputs
 
     @classmethod
@@ -61,7 +47,7 @@ class Request:
         """A stage may have several kinds of request, which differ in their required fields."""
         return job.stage == cls.stage and all(
             field.name in job.settings or field.name in job.inputs
-            for field in fields(cls)
+            for field in _fields(cls)
             if field.default is MISSING
         )
 
@@ -69,11 +55,30 @@ class Request:
     def read(cls, job: StoredJob) -> Self:
         stored = job.settings | job.inputs
         values: dict[str, Any] = {}
-        for field in fields(cls):
-            if field.name in stored:
-                is_call = field.type in (MethodCall, MethodCall | None)
-                values[field.name] = MethodCall(**stored[field.name]) if is_call else stored[field.name]
+        for name, _, _, is_call in _fields(cls):
+            if name in stored:
+                values[name] = MethodCall(**stored[name]) if is_call else stored[name]
         return cls(**values)
+
+
+class _Field(NamedTuple):
+    name: str
+    default: object
+    is_input: bool
+    is_call: bool
+
+
+@cache
+def _fields(kind: type) -> list[_Field]:
+    return [
+        _Field(
+            each.name,
+            each.default,
+            each.type in (Input, Inputs),
+            each.type in (MethodCall, MethodCall | None),
+        )
+        for each in fields(kind)
+    ]
 
 
 @cache
