@@ -21,13 +21,13 @@ from qfsdb.metrics import METRICS
 from qfsdb.metrics.pyramid import pyramid_scores
 from qfsdb.pipeline.completion import RunReport
 from qfsdb.pipeline.evaluating import evaluate
-from qfsdb.pipeline.running import run
+from qfsdb.pipeline.running import run_imported
 from qfsdb.store import imports, runs
 from qfsdb.store.catalog import require_collection, require_text
 from qfsdb.store.collections import topic_outlines, topic_questions
 from qfsdb.store.database import Database
 from qfsdb.store.judgements import Judgement, NamedSummaries, save_directions, save_judgements
-from qfsdb.store.records import IMPORTED, StoredCollection, StoredImport, StoredTopic
+from qfsdb.store.records import StoredCollection, StoredImport, StoredTopic
 from qfsdb.store.statements import Connection, catalog_transaction
 from qfsdb.text.parsed import count_words
 
@@ -59,13 +59,14 @@ def import_summaries(
             by_topic = by_system[checked_name("system", each.system or "" if system is None else system)]
             if by_topic.setdefault(ids[each.topic], each) is not each:
                 raise InputError(f"{each.where}: a second summary for the topic {ids[each.topic]}")
-        earlier, topics = imports.stored_imports(connection, stored), topic_outlines(connection, stored)
+        earlier = imports.stored_imports(connection, stored, list(by_system))
+        topics = topic_outlines(connection, stored)
         for name, by_topic in by_system.items():
             if not replace:
                 _refuse_loss(describe(path), name, earlier.get(name, {}), by_topic)
             imports.save_summaries(connection, stored, name, by_topic, words or stored.words)
             notes += _remarks(name, by_topic, topics, words or stored.words)
-    report = run(database, IMPORTED, test=collection, progress=False)
+    report = run_imported(database, collection, list(by_system))
     closing = f"{collection}: stored {len(summaries):,} summaries of {listed(list(by_system))}"
     return _with_notes(report, *notes, *report.notes, closing)
 

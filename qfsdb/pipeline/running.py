@@ -8,6 +8,7 @@ from pathlib import Path
 
 from qfsdb.base.arguments import as_strings, check_word_limit, checked_name
 from qfsdb.base.errors import UsageError
+from qfsdb.execution.launch import RunOptions
 from qfsdb.experiments.loading import Experiment, load_experiment
 from qfsdb.experiments.systems import ImportedSystem
 from qfsdb.pipeline import remarks
@@ -44,20 +45,42 @@ def run(
     Without `test`, every collection is tested that is not trained on. Failed jobs are reported, not raised.
     `model` is the chat model of each `llm` and `judge` that names none.
     """
-    started = time.perf_counter()
     check_word_limit(words)
     options = run_options(workers, scheduler, progress)
     training = sorted(set(as_strings(train)))
     is_varied = bool(training or words or name or model) or seed is not None
     loaded = _loaded(experiment, name, seed, model or "", is_varied)
-    tell = _log.info if progress else _log.debug
+    return _run(database, loaded, options, training, test, words, dry_run=dry_run)
+
+
+def run_imported(database: Database, collection: str, systems: Sequence[str]) -> RunReport:
+    """Cuts and scores these imported systems, and leaves the collection's others as they are."""
+    return _run(
+        database, Experiment(IMPORTED), RunOptions(progress=False), (), collection, None, only=systems
+    )
+
+
+def _run(
+    database: Database,
+    loaded: Experiment,
+    options: RunOptions,
+    training: Sequence[str],
+    test: str | None,
+    words: int | None,
+    *,
+    dry_run: bool = False,
+    only: Sequence[str] = (),
+) -> RunReport:
+    started = time.perf_counter()
+    tell = _log.info if options.progress else _log.debug
     with database.connect() as connection:
         jobs.register_runner(connection)
         with catalog_transaction(connection):
             tested = _tested(connection, training, test)
-            plan = _plan(connection, loaded, training, tested, words)
+            plan = _plan(connection, loaded, training, tested, words, only)
             plans.read_states(connection, plan)
             replaced = runs.displaced(connection, loaded.name, tested, plan.runs)
+            replaced = [each for each in replaced if not only or each.system in only]
             plan.notes += remarks.on_replacing(replaced, plan.runs, dry_run)
             if not dry_run:
                 plans.save_jobs(connection, plan, versions())
@@ -130,13 +153,14 @@ def _plan(
     train: Sequence[str],
     tested: Sequence[StoredCollection],
     words: int | None,
+    only: Sequence[str],
 ) -> Plan:
     planner = Planner(experiment)
     training = [outline(connection, require_text(require_collection(connection, name))) for name in train]
     for collection in tested:
         test = outline(connection, collection)
         if experiment.name == IMPORTED:
-            for system, summaries in imports.stored_imports(connection, collection).items():
+            for system, summaries in imports.stored_imports(connection, collection, only).items():
                 limit = next(iter(summaries.values())).limit
                 planner.add_imported_run(test, ImportedSystem(system, summaries, limit))
         else:

@@ -12,7 +12,7 @@ from qfsdb.store.models import imports as rows
 from qfsdb.store.models.corpus import Text
 from qfsdb.store.plain_sql import Row
 from qfsdb.store.records import StoredCollection, StoredImport, StoredText
-from qfsdb.store.statements import Connection
+from qfsdb.store.statements import Connection, among
 from qfsdb.text.parsed import count_words
 
 
@@ -34,9 +34,9 @@ def save_summaries(
 
 
 def stored_imports(
-    connection: Connection, collection: StoredCollection
+    connection: Connection, collection: StoredCollection, only: Sequence[str] = ()
 ) -> dict[str, dict[str, StoredImport]]:
-    """By system, then by topic."""
+    """By system, then by topic. `only` names the systems, if not all are wanted."""
     row = rows.ImportedSummary
     query = (
         select(row.system, row.topic, row.words, row.citations, row.metadata_, Text.id, Text.key, Text.body)
@@ -44,6 +44,8 @@ def stored_imports(
         .where(row.collection_id == collection.id)
         .order_by(row.system, row.topic)
     )
+    if only:
+        query = query.where(among(row.system, only))
     systems: dict[str, dict[str, StoredImport]] = defaultdict(dict)
     for system, topic, limit, citations, metadata, text_id, key, body in connection.execute(query):
         text = StoredText(text_id, key, len(body))

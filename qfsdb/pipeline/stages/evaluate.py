@@ -10,9 +10,7 @@ from typing import Any
 from qfsdb.base.keys import content_key
 from qfsdb.metrics.values import Candidate, Scores, ScoringTopic
 from qfsdb.pipeline.loader import Loader
-from qfsdb.pipeline.requests import (
-    Evaluate,
-)
+from qfsdb.pipeline.requests import Evaluate
 from qfsdb.store import scores
 from qfsdb.store.jobs import Output
 from qfsdb.summarizers.summary import Line
