@@ -45,8 +45,9 @@ class Worker:
         seconds: dict[int, float] = {}
         passing: dict[int, Fault] = {}
         with explained_errors(driver(self.connection)), jobs.claimed(self.connection, list(batch)) as claimed:
+            shared = self._read_ahead(workload, [job for job in claimed if batch[job.id] is None])
             for job in claimed:
-                start = time.perf_counter()
+                start = time.perf_counter() - shared / len(claimed)
                 outcome = self._attempt(workload, job, batch[job.id])
                 if not isinstance(outcome, Fault):
                     outputs[job.id], seconds[job.id] = outcome, time.perf_counter() - start
@@ -61,6 +62,12 @@ class Worker:
     def close(self) -> None:
         """Leaves the connection open."""
         self._timed.close()
+
+    def _read_ahead(self, workload: Workload, ahead: Sequence[StoredJob]) -> float:
+        """Returns the seconds taken. A fault here is left for the job that meets it again."""
+        start = time.perf_counter()
+        attempt(workload.read_ahead, ahead, self.connection, self._cache)
+        return time.perf_counter() - start
 
     def _attempt(self, workload: Workload, job: StoredJob, limit: float | None) -> jobs.Output | Fault:
         if limit is None:

@@ -27,6 +27,9 @@ class Workload(Protocol):
     def prepare(self, job: StoredJob, connection: Connection, cache: Cache) -> None:
         """Imports the code of a job that has a time limit, before its clock starts."""
 
+    def read_ahead(self, jobs: Sequence[StoredJob], connection: Connection, cache: Cache) -> None:
+        """May fill the cache for a batch that is about to be done."""
+
     def do(self, job: StoredJob, connection: Connection, cache: Cache) -> Output:
         """Computes the rows of one job."""
 

@@ -1,8 +1,9 @@
 """Gives a stage its inputs as values, and keeps the recent ones, since neighbouring jobs read the same."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,17 +12,32 @@ from qfsdb.corpora.values import Unit
 from qfsdb.experiments.catalog import Catalog
 from qfsdb.features.table import FeatureTable
 from qfsdb.learners import LEARNERS
+from qfsdb.pipeline.recent import Recent
 from qfsdb.pipeline.request_keys import Request, TextKeys
-from qfsdb.pipeline.requests import Gather, Senses, Statements, Train, request_of
+from qfsdb.pipeline.requests import (
+    Embed,
+    Evaluate,
+    Features,
+    Gather,
+    Import,
+    Pairs,
+    Parse,
+    Senses,
+    Smooth,
+    Statements,
+    Structures,
+    Summarize,
+    Train,
+    request_of,
+)
 from qfsdb.registry import Method
 from qfsdb.store import annotations, learning, summaries
 from qfsdb.store.documents import document_metadata
 from qfsdb.store.jobs import read_jobs
 from qfsdb.store.statements import Connection
 from qfsdb.summarizers.summary import Line, Rewrite, Texts
-from qfsdb.text.parsed import DocumentSet, Integers, ParsedDocument, ParsedTopic
+from qfsdb.text.parsed import DocumentSet, Integers, ParsedDocument, ParsedTopic, Sentence
 
-Value = TypeVar("Value")
 Stage = TypeVar("Stage", bound=Request)
 
 _USERS_LEARNER = Method("qfsdb.learners.estimator")
@@ -29,53 +45,51 @@ _USERS_LEARNER = Method("qfsdb.learners.estimator")
 _CACHE_BYTES = 380_000_000
 # A parse, with room for what methods memoize on it.
 _BYTES_A_TOKEN = 700
-_BYTES_AN_ENTRY = 2_000
-
-
-class _Recent:
-    """Drops the least recently used values once their weight passes a limit, but always keeps the last few."""
-
-    def __init__(self, limit: float, keep: int) -> None:
-        self._limit, self._keep = limit, keep
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-        self._weight = 0
-
-    def get(
-        self, key: Hashable, load: Callable[[], Value], weigh: Callable[[Value], int] = lambda _: 0
-    ) -> Value:
-        if key not in self._entries:
-            loaded = load()
-            self._entries[key] = loaded, weigh(loaded) + _BYTES_AN_ENTRY
-            self._weight += self._entries[key][1]
-            while self._weight > self._limit and len(self._entries) > self._keep:
-                self._weight -= self._entries.popitem(last=False)[1][1]
-        self._entries.move_to_end(key)
-        value: Value = self._entries[key][0]
-        return value
+_BYTES_A_BARE_TOKEN = 120
+_BYTES_A_REQUEST = 2_000
 
 
 class Loader:
     def __init__(self, connection: Connection, catalog: Catalog) -> None:
         self.connection = connection
         self.catalog = catalog
-        self._values = _Recent(_CACHE_BYTES, keep=4)
-        self._small = _Recent(_CACHE_BYTES / 10, keep=4)
-        self._topics = _Recent(0, keep=2)
+        self._values = Recent(_CACHE_BYTES)
+        self._parses = Recent(_CACHE_BYTES / 5)
+        self._small = Recent(_CACHE_BYTES / 10)
+        self._topics = Recent(0, keep=2)
         self.kept = self._values.get
+
+    def read_ahead(self, requests: Sequence[Request]) -> None:
+        """Reads in a few queries what a batch of small jobs would each ask for."""
+        self.bodies([each.text for each in requests if isinstance(each, Parse | Import)])
+        self._sentences([each.parse for each in requests if isinstance(each, Embed | Smooth | Structures)])
+        self._lines([each.summary for each in requests if isinstance(each, Evaluate) and each.summary])
+        self._requests(
+            [
+                job_id
+                for each in requests
+                if isinstance(each, Pairs | Features | Summarize)
+                for job_id in (each.documents, *each.needs)
+            ]
+        )
 
     def request(self, job_id: int, stage: type[Stage]) -> Stage:
         """What a stored job asked for. `stage` is its class, or one that that derives from."""
-        request = self._small.get(job_id, lambda: request_of(read_jobs(self.connection, [job_id])[job_id]))
+        (request,) = self._requests([job_id])
         assert isinstance(request, stage)
         return request
 
     def document(self, parse_job_id: int) -> ParsedDocument:
-        (sentences,) = annotations.read_sentences(self.connection, [parse_job_id])
-        return ParsedDocument(sentences)
+        return ParsedDocument(*self._sentences([parse_job_id]))
+
+    def bodies(self, text_keys: Sequence[str]) -> list[str]:
+        return self._small.many(text_keys, partial(annotations.text_bodies, self.connection), sys.getsizeof)
 
     def sentences(self, set_id: int, needs: Sequence[int] = ()) -> DocumentSet:
         """A set's parses. Those of the `needs` that describe this set are provided to it."""
-        documents = self._values.get(set_id, lambda: self._read_set(set_id), _weigh_parses)
+        documents = self._values.get(
+            set_id, lambda: self._read_set(set_id), lambda read: _BYTES_A_TOKEN * _tokens(read.sentences)
+        )
         for need_id in needs:
             need = self.request(need_id, Request)
             if isinstance(need, Gather | Senses) and need.set == set_id and need_id not in documents.memo:
@@ -110,30 +124,22 @@ class Loader:
 
     def texts(self, keys: TextKeys, *, labelled: bool = False) -> Texts:
         """A `labelled` document opens with its title and date, and each turn of a transcript with its speaker."""
-
-        def bodies(*wanted: str) -> list[str]:
-            return annotations.text_bodies(self.connection, wanted) if wanted else []
-
         documents = (
             annotations.document_bodies(self.connection, keys["documents"]) if "documents" in keys else []
         )
         if documents and labelled:
             documents = list(map(_labelled, documents, document_metadata(self.connection, keys["documents"])))
         return Texts(
-            bodies(keys["question"])[0] if "question" in keys else "",
-            bodies(keys["title"])[0] if "title" in keys else "",
+            self.bodies([keys["question"]])[0] if "question" in keys else "",
+            self.bodies([keys["title"]])[0] if "title" in keys else "",
             tuple(documents),
-            tuple(bodies(*keys.get("references", ()))),
+            tuple(self.bodies(keys.get("references", ()))),
             tuple(Unit(*each) for each in keys.get("units", ())),
         )
 
     def summary_lines(self, job_id: int, set_id: int | None) -> tuple[Line, ...]:
         """A summary's lines, to be read beside the sentences of `set_id`."""
-        own_set, lines = self._small.get(
-            ("lines", job_id),
-            lambda: summaries.read_lines(self.connection, job_id),
-            lambda read: 600 * len(read[1]),
-        )
+        ((own_set, lines),) = self._lines([job_id])
         if (
             own_set
             and set_id
@@ -163,11 +169,29 @@ class Loader:
 
         return self._values.get(job_id, read, lambda loaded: loaded[1])[0]
 
+    def _requests(self, job_ids: Sequence[int]) -> list[Request]:
+        def read(missing: list[int]) -> list[Request]:
+            jobs = read_jobs(self.connection, missing)
+            return [request_of(jobs[job_id]) for job_id in missing]
+
+        return self._small.many(job_ids, read, lambda _: _BYTES_A_REQUEST)
+
+    def _sentences(self, parse_job_ids: Sequence[int]) -> list[list[Sentence]]:
+        read = partial(annotations.read_sentences, self.connection)
+        return self._parses.many(parse_job_ids, read, lambda each: _BYTES_A_BARE_TOKEN * _tokens(each))
+
+    def _lines(self, job_ids: Sequence[int]) -> list[tuple[int | None, tuple[Line, ...]]]:
+        return self._small.many(
+            [("lines", job_id) for job_id in job_ids],
+            lambda missing: summaries.read_lines(self.connection, [job_id for _, job_id in missing]),
+            lambda read: 600 * len(read[1]),
+        )
+
     def _read_set(self, set_id: int) -> DocumentSet:
         gather = self.request(set_id, Request)
         if not isinstance(gather, Gather):
             return DocumentSet([self.document(set_id)])
-        parses = annotations.read_sentences(self.connection, gather.parts)
+        parses = self._sentences(gather.parts)
         if not gather.metadata:
             return DocumentSet(list(map(ParsedDocument, parses)))
         metadata = document_metadata(self.connection, gather.metadata)
@@ -215,5 +239,5 @@ def _labelled(text: str, metadata: dict[str, Any]) -> str:
     return "\n".join([*filter(None, heading), *lines])
 
 
-def _weigh_parses(documents: DocumentSet) -> int:
-    return _BYTES_A_TOKEN * sum(len(sentence.words) for sentence in documents.sentences)
+def _tokens(sentences: Sequence[Sentence]) -> int:
+    return sum(len(sentence.words) for sentence in sentences)

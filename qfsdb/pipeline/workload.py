@@ -3,16 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from qfsdb import resources
 from qfsdb.execution.workload import Cache
 from qfsdb.experiments.catalog import Catalog
-from qfsdb.pipeline.requests import STAGES
+from qfsdb.pipeline.requests import STAGES, request_of
 from qfsdb.pipeline.versions import versions
 from qfsdb.registry import Kind
 from qfsdb.store.jobs import Output
 from qfsdb.store.records import Job, Settings, StoredJob
 from qfsdb.store.statements import Connection
+
+if TYPE_CHECKING:
+    from qfsdb.pipeline.loader import Loader
 
 # By stage or method. Fetched once before the workers start, so that a missing network is one clear error.
 _DOWNLOADS: dict[str, list[Callable[[], object]]] = {
@@ -58,15 +62,22 @@ class PipelineWorkload:
         for kind, name in _methods(job.settings):
             self.catalog.find(kind, name).load()
 
+    def read_ahead(self, jobs: Sequence[StoredJob], connection: Connection, cache: Cache) -> None:
+        self._loader(connection, cache).read_ahead(list(map(request_of, jobs)))
+
     def do(self, job: StoredJob, connection: Connection, cache: Cache) -> Output:
-        from qfsdb.pipeline.loader import Loader  # the runner may never need these
-        from qfsdb.pipeline.stages import do
+        from qfsdb.pipeline.stages import do  # the runner may never need the stages
+
+        return do(job, self._loader(connection, cache))
+
+    def _loader(self, connection: Connection, cache: Cache) -> "Loader":
+        from qfsdb.pipeline.loader import Loader
 
         if "loader" not in cache:
             cache["loader"] = Loader(connection, self.catalog)
-        loader = cache["loader"]
+        loader: Loader = cache["loader"]
         loader.connection, loader.catalog = connection, self.catalog
-        return do(job, loader)
+        return loader
 
 
 def _methods(settings: Settings) -> list[tuple[Kind, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 
 from qfsdb.store.bulk import fetch
 from qfsdb.store.jobs import Output
@@ -13,16 +13,6 @@ from qfsdb.store.models import outputs as rows
 from qfsdb.store.statements import Connection, among
 from qfsdb.summarizers.summary import Edit, Line, Summary
 from qfsdb.text.parsed import count_words
-
-_line = rows.SummaryLine
-# Built once, since every score reads it.
-_LINES = (
-    select(rows.Summary.sentence_set_id, _line.text, _line.sources, _line.edits, _line.evidence)
-    .add_columns(_line.documents, _line.citations)
-    .join(_line)
-    .where(rows.Summary.job_id == bindparam("job_id"))
-    .order_by(_line.position)
-)
 
 
 def summary_rows(
@@ -46,10 +36,21 @@ def summary_rows(
     }
 
 
-def read_lines(connection: Connection, job_id: int) -> tuple[int | None, tuple[Line, ...]]:
-    """A summary's lines, after the id of the sentence set that their sources index."""
-    found = connection.execute(_LINES, {"job_id": job_id}).all()
-    return found[0][0] if found else None, tuple(_as_line(*row[1:]) for row in found)
+def read_lines(connection: Connection, job_ids: Sequence[int]) -> list[tuple[int | None, tuple[Line, ...]]]:
+    """Each summary's lines, after the id of the sentence set that their sources index."""
+    line = rows.SummaryLine
+    query = (
+        select(line.job_id, rows.Summary.sentence_set_id, line.text, line.sources, line.edits, line.evidence)
+        .add_columns(line.documents, line.citations)
+        .join_from(line, rows.Summary)
+        .where(among(line.job_id, job_ids), among(rows.Summary.job_id, job_ids))
+        .order_by(line.job_id, line.position)
+    )
+    sets, lines = {}, defaultdict(list)
+    for job_id, set_id, *columns in connection.execute(query):
+        sets[job_id] = set_id
+        lines[job_id].append(_as_line(*columns))
+    return [(sets.get(job_id), tuple(lines[job_id])) for job_id in job_ids]
 
 
 def _as_line(text: str, sources: list[int], edits: list[Any], *rest: list[Any]) -> Line:
@@ -60,7 +61,7 @@ def read_summary(connection: Connection, job_id: int) -> Summary:
     query = "SELECT scores, left_out, notes, metadata FROM summaries WHERE job_id = %s"
     ((scores, left_out, notes, metadata),) = fetch(connection, query, [job_id])
     reasons = {index: reason for reason, indexes in left_out.items() for index in indexes}
-    return Summary(read_lines(connection, job_id)[1], scores, reasons, tuple(notes), metadata)
+    return Summary(read_lines(connection, [job_id])[0][1], scores, reasons, tuple(notes), metadata)
 
 
 def summary_notes(connection: Connection, job_ids: Sequence[int]) -> dict[int, list[str]]:

@@ -34,6 +34,9 @@ class Toy:
     def prepare(self, job, connection, cache):
         time.sleep(job.settings.get("import_seconds", 0))
 
+    def read_ahead(self, jobs, connection, cache):
+        pass
+
     def do(self, job, connection, cache):
         settings = job.settings
         tries = note(settings["log"]) if "log" in settings else 1

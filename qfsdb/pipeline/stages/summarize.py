@@ -7,7 +7,7 @@ from qfsdb.pipeline.loader import Loader
 from qfsdb.pipeline.request_keys import Request
 from qfsdb.pipeline.requests import Chosen, Import, Pairs, Summarize
 from qfsdb.pipeline.stages.pairs import stored_scores
-from qfsdb.store import annotations, learning, summaries
+from qfsdb.store import learning, summaries
 from qfsdb.store.jobs import Output
 from qfsdb.summarizers.summary import Line, Summary, Task
 from qfsdb.text.parsed import Floats
@@ -47,7 +47,7 @@ def winner(request: Chosen, loader: Loader) -> int:
 
 
 def run_imported(request: Import, job_id: int, loader: Loader) -> Output:
-    (text,) = annotations.text_bodies(loader.connection, [request.text])
+    (text,) = loader.bodies([request.text])
     rows: Any = zip_longest(text.split("\n") if text else (), request.citations, request.cited, fillvalue=())
     lines = tuple(
         Line(line, documents=tuple(cited), citations=tuple(written)) for line, written, cited in rows

@@ -10,7 +10,7 @@ from qfsdb.text.parsed import DocumentSet, ParsedTopic
 def run_parse(request: Parse, job_id: int, loader: Loader) -> Output:
     from qfsdb.text.parser import parse
 
-    (body,) = annotations.text_bodies(loader.connection, [request.text])
+    (body,) = loader.bodies([request.text])
     return annotations.sentence_rows(job_id, parse(body))
 
 

@@ -20,8 +20,8 @@ from qfsdb.summarizers.summary import Example
 # Nearly all bigrams are unlikely and in no reference. This share of those is kept, and weighted up.
 _MISSES_KEPT = 0.15
 _LEAST_USUAL_NOVELTY = 0.45
-# Over all topics' pools. Training takes about 600 bytes for each.
-_MOST_BIGRAMS = 1_500_000
+# Over all topics' pools. Training takes about 700 bytes for each.
+_MOST_BIGRAMS = 1_200_000
 
 
 def train(examples: Sequence[Example], *, seed: int, max_topics: int) -> dict[str, Any]:
