@@ -1,8 +1,6 @@
 """Ten times the sentences, files, systems or topics, beside the usual number."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import add
 from pathlib import Path
 
 from benchmarks import corpora, lookups
@@ -12,7 +10,7 @@ from benchmarks.workbench import Timed, workbench
 
 GROWTH = Target(times=12, gigabytes=2)
 SENTENCES = 2_000
-FILES = 500
+FILES = 300
 MORE_SYSTEMS = 81
 _SYSTEMS = """
 [[systems]]
@@ -84,21 +82,22 @@ def topic_rows(setting: Setting) -> Iterator[Row]:
     after = lookups.measure(large.bench)
     yield from _lookup_rows(size, after, usual_size, before)
     page = max(after.pages, key=after.pages.__getitem__)
-    work = f"The slowest page of `serve` ({page}), {size}"
+    work = f"The slowest page of `serve` (`{page}`), {size}"
     yield Row(work, after.pages[page], "`qfsdb results`", after.results, Target(times=1))
 
 
 def _lookup_rows(size: str, after: lookups.Times, usual: str, before: lookups.Times) -> Iterator[Row]:
-    """Sums, as the single times are too short to compare. The log has each."""
-    large, small = (reduce(add, each.commands.values()) for each in (after, before))
-    slowest = max(after.commands, key=lambda name: after.commands[name].seconds)
-    work = f"{len(after.commands)} commands that read results (the slowest is `{slowest}`), {size}"
-    yield grown(work, large, usual, small)
-    for work, many, few in (
-        (f"One topic from each of {len(after.views)} views, in Python", after.views, before.views),
-        (f"{len(after.pages)} pages of `serve`", after.pages, before.pages),
+    for kind, many, few in (
+        ("commands that read results", after.commands, before.commands),
+        ("views, each read for one topic in Python", after.views, before.views),
+        ("pages of `serve`", after.pages, before.pages),
     ):
-        yield Row(f"{work}, {size}", sum(many.values()), usual, sum(few.values()), Target(times=GROWTH.times))
+        name = max((many[each] / few[each], each) for each in many)[1]
+        work = f"Of {len(many)} {kind}, `{name}` grows most; {size}"
+        if many is after.commands:
+            yield Row(work, many[name], usual, few[name], GROWTH, after.megabytes)
+        else:
+            yield Row(work, many[name], usual, few[name], Target(times=GROWTH.times))
 
 
 def _unseen_paragraphs(setting: Setting) -> list[str]:

@@ -51,7 +51,8 @@ class Setting(ExitStack):
 
     @cached_property
     def released(self) -> list[Any]:
-        return self._warmed([self._release, "-I", "-m", "qfsdb"])
+        # Not Python's -I, which its workers would not inherit: they would import this checkout.
+        return self._warmed(["env", "PYTHONPATH=", "PYTHONSAFEPATH=1", self._release, "-m", "qfsdb"])
 
     def default_run(self, command: list[Any], topics: Sequence[Topic]) -> DefaultRun:
         bench = self.enter_context(workbench(command))

@@ -116,7 +116,7 @@ def main() -> None:
 
     started = time.perf_counter()
     with Setting(given.data, given.release, given.piles, given.shrink) as setting:
-        rows, failures = measure(given.parts, setting, given.minutes)
+        rows, failures = measure(sorted(given.parts, key=PARTS.index), setting, given.minutes)
         print(f"{machine()}. One run, of {(time.perf_counter() - started) / 60:.0f} minutes.\n")
         print(HEADER, *rows, sep="\n", flush=True)
         for part, cause in failures.items():
