@@ -104,6 +104,24 @@ How has file sharing affected sales? > file sharing has affected sales by *
 Why is the government selling lighthouses? > the government is selling lighthouses because *
 What is the government planning? > the government is planning *
 What did Grad A think about the tests? > Grad A thought * about the tests
+What large media companies have merged? > the large media companies that have merged are *
+What steps are federal, state and city police taking? > the steps that federal, state and city police are taking are *
+What civilian uses has radar been put to? > the civilian uses that radar has been put to are *
+What devices must shrimp boats carry? > the devices that shrimp boats must carry are *
+What protests did the arrest set off? > the protests that the arrest set off are *
+What factors combined to produce the flood? > the factors that combined to produce the flood are *
+How much does the water cost to produce? > the water costs * to produce
+How much did taxpayers end up paying? > taxpayers ended up paying *
+What do voters expect the tax to achieve? > voters expect the tax to achieve *
+What was the commission set up to do? > the commission was set up to do *
+How large a share of the market does tea have? > tea has a * large share of the market
+How far behind schedule is the dam? > the dam is * far behind schedule
+Why is the Aral Sea shrinking? > the Aral Sea is shrinking because *
+How have fares changed where the tax was cut? > fares have changed by * where the tax was cut
+Where and how fast are wetlands disappearing? > wetlands are disappearing in * > wetlands are disappearing * fast
+How many inmates were freed, and on what basis? > * inmates were freed > some inmates were freed on * basis
+How do clinics work, whom do they serve, and who pays? > clinics work by * > clinics serve * > * pays
+Describe the trial, how it ended, and the verdict. > the trial is * > the trial ended by * > the verdict is *
 """
 
 
@@ -111,6 +129,10 @@ What did Grad A think about the tests? > Grad A thought * about the tests
 def test_forms(case):
     question, *expected = case.split(" > ")
     assert stated(question) == expected
+
+
+def test_a_question_that_the_rules_cannot_reorder_stays_as_asked():
+    assert stated("Why is the famine?") == ["why is the famine: *"]
 
 
 def test_a_pronoun_can_mean_the_title():
@@ -139,6 +161,8 @@ def test_a_pronoun_can_mean_the_title():
             "Describe the riots. Who was arrested and what sentences did they receive?",
             "the sentences that they received are *",
         ),
+        ("Lead poisoning", "How are children exposed to lead, and what does it do?", "it does *"),
+        ("", "Who took part, and when was it finished?", "it was finished at *"),
         ("Internet privacy", "What information do websites collect? How is it used?", "it is used by *"),
         (
             "Call centers",

@@ -16,7 +16,7 @@ from qfsdb.text.reformulation.retagging import as_title, retagged
 from qfsdb.text.reformulation.trees import parse_statement
 from qfsdb.text.reformulation.words import ANSWER, Phrase, render, words_of
 
-VERSION = 2
+VERSION = 3
 
 __all__ = ["ANSWER", "statements"]
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from qfsdb.text import wordnet
-from qfsdb.text.reformulation.words import AUXILIARIES, WH_WORDS, Phrase, Word, spaced, trimmed, word_set
+from qfsdb.text.reformulation.verbs import is_inverted
+from qfsdb.text.reformulation.words import AUXILIARIES, DO, WH_WORDS, Phrase, Word, spaced, trimmed, word_set
 
 # Known by spelling, because the tagger takes an opening Name, List or Track for a noun.
 IMPERATIVES = word_set(
@@ -22,7 +23,10 @@ _PREAMBLE = re.compile(
     r"|(?:can|could|would|will) (?:you|someone|anyone) (?:please )?(?:help (?:me|us) (?:to )?(?=find))?"
     rf"(?=(?:{'|'.join(sorted(IMPERATIVES))}) ))+"
 )
-
+_ASIDE = re.compile(
+    r", (?:if any|if anything|if at all|if ever|specifically|exactly|then) (?:, (?!and )|(?=[,?.] ))"
+    r"|, (?P<question>and by whom) , "
+)
 _WHOLE_AND_PARTS = re.compile(
     r"(?<= )(?:, )?(?:both )?(worldwide|globally|overall|generally|nationally|nationwide|in general"
     r"|(?:in (?:the )?\w+ )?as a whole|(?:around|throughout|across|in) the (?:world|country))"
@@ -72,10 +76,10 @@ def _asks(words: Phrase) -> bool:
     """Opens as a question or request does, unlike `When talking about costs` and `If it rains`."""
     if len(words) > 1 and words[0].lower in ("when", "where"):
         return words[1].lower in AUXILIARIES or words[1].lower in ("and", "or", ",")
-    return question_word(words) is not None or is_imperative(words) or _is_inverted(words)
+    return question_word(words) is not None or is_imperative(words) or _opens_inverted(words)
 
 
-def _is_inverted(words: Phrase) -> bool:
+def _opens_inverted(words: Phrase) -> bool:
     return (
         len(words) > 2
         and words[0].lower in AUXILIARIES
@@ -85,19 +89,13 @@ def _is_inverted(words: Phrase) -> bool:
 
 def _without_hedges(words: Phrase) -> Phrase:
     """Drops the `, if anything,` of `What, if anything, was done?`, and moves `, and by whom,` to the end."""
-    lower = [word.lower for word in words]
-    for place in range(len(words)):
-        if lower[place : place + 4] in ([",", "if", "any", ","], [",", "if", "anything", ","]):
-            return words[:place] + words[place + 4 :]
-        if lower[place : place + 3] in (
-            [",", "specifically", ","],
-            [",", "exactly", ","],
-            [",", "then", ","],
-        ):
-            return words[:place] + spaced(words[place + 3 :])
-        if lower[place : place + 5] == [",", "and", "by", "whom", ","]:
-            return [*words[:place], *trimmed(words[place + 5 :]), *words[place + 1 : place + 4]]
-    return words
+    text = "".join(f"{word.lower} " for word in words)
+    if not (match := _ASIDE.search(text)):
+        return words
+    start, end = (text.count(" ", 0, offset) for offset in match.span())
+    if match["question"]:
+        return [*words[:start], *trimmed(words[end:]), *words[start + 1 : end - 1]]
+    return words[:start] + spaced(words[end:])
 
 
 def _without_preamble(words: Phrase) -> Phrase:
@@ -134,9 +132,12 @@ def _conjuncts(words: Phrase) -> Iterator[Phrase]:
         return
     parts: list[Phrase] = [[]]
     for place, word in enumerate(words):
-        if word.lower in ("and", "or", "but", ",", "/") and trimmed(_without_preamble(trimmed(parts[-1]))):
+        if word.lower in ("and", "or", "but", ",", "/", ":") and trimmed(
+            _without_preamble(trimmed(parts[-1]))
+        ):
             rest = _without_preamble(trimmed(words[place + 1 :]))
-            if _starts_another(parts[-1], word, rest):
+            continues_request = is_imperative(words) and question_word(trimmed(parts[-1])) is not None
+            if _starts_another(parts[-1], word, rest, continues_request):
                 parts.append([])
                 continue
         parts[-1].append(word)
@@ -149,14 +150,28 @@ def _conjuncts(words: Phrase) -> Iterator[Phrase]:
             and question_word(parts[place + 1]) == 0
         ):
             yield [*part, *parts[place + 1][1:]]  # how many and what kinds of arms were seized
+        elif (
+            not any(word.is_verb for each in parts[: place + 1] for word in each)
+            and question_word(part) is not None
+            and (shared := next(filter(None, map(_shared_clause, parts[place + 1 :])), None))
+        ):
+            yield [*part, *shared]  # at what pace and why is it melting
         elif len(part) == 1 and (whole := next((each for each in parts[place:] if len(each) > 1), None)):
             # `When and where did it start` asks twice; `Identify and describe the dams` asks once.
             if part[0].lower == whole[0].lower:  # `Why or why not`
                 yield part
             elif part[0].lower in WH_WORDS and whole[0].lower in WH_WORDS:
                 yield [*part, *whole[1:]]
+            elif place and part[0].lower in WH_WORDS:  # `What was tried, where, and at what cost`
+                yield part
         else:
             yield part
+
+
+def _shared_clause(words: Phrase) -> Phrase:
+    """`are they melting`, of `how fast are they melting`; empty unless that is an inverted question."""
+    verb = next((at for at, word in enumerate(words) if word.lower in AUXILIARIES), len(words))
+    return words[verb:] if question_word(words) is not None and is_inverted(words[verb:]) else []
 
 
 def _scopes(words: Phrase) -> Iterator[Phrase]:
@@ -174,9 +189,11 @@ def _scopes(words: Phrase) -> Iterator[Phrase]:
         yield [*before, *between(*match.span(scope)), *after]
 
 
-def _starts_another(before: Phrase, joint: Word, rest: Phrase) -> bool:
+def _starts_another(before: Phrase, joint: Word, rest: Phrase, continues_request: bool) -> bool:
     if not rest:
         return False
+    if joint.text == ":":
+        return rest[0].lower == "whether" or question_word(rest) is not None
     if rest[0].lower == "whether":
         return joint.lower in ("and", ",")
     if (place := question_word(rest)) is not None:
@@ -184,18 +201,29 @@ def _starts_another(before: Phrase, joint: Word, rest: Phrase) -> bool:
             return True
         if [word.lower for word in rest[:2]] == ["which", "to"]:
             return False
-        is_inverted = any(word.lower in AUXILIARIES for word in rest[place + 1 : place + 3])
+        has_auxiliary = any(word.lower in AUXILIARIES for word in rest[place + 1 : place + 3])
         if joint.text == ",":
             is_bare = len(rest) == place + 1 or rest[place + 1].lower in (",", "and")
-            return is_bare or len(before) == 1 or (is_inverted and rest[0].lower in ("when", "where"))
+            # Unlike a relative clause, it is inverted or leads on to one more question.
+            is_listed = any(
+                joint.lower == "and" and question_word(rest[at + 1 :]) is not None
+                for at, joint in enumerate(rest)
+            )
+            is_direct = has_auxiliary and (
+                rest[0].lower in ("when", "where")
+                or (_opens_inverted(rest[place + 1 :]) and rest[place + 1].lower in DO)
+            )
+            return is_bare or len(before) == 1 or is_listed or is_direct
         is_embedded = is_imperative(before) and any(word.lower in WH_WORDS for word in before)
-        return is_embedded or is_inverted or rest[0].lower != "when" or len(rest) == 1 or len(before) == 1
+        return is_embedded or has_auxiliary or rest[0].lower != "when" or len(rest) == 1 or len(before) == 1
     if is_imperative(rest) and is_imperative([*before, joint]):
         return len(before) == 1 or rest[0].tag == "VB" or rest[1].tag in ("DT", "PRP$", "WRB", "WP")
+    if continues_request and joint.lower == "and" and before[-1].text == ",":
+        return rest[0].tag in ("DT", "PRP$")  # `Describe the dams, how they failed, and the damage done`
     # A second verb (`and is it safe`) needs a subject of its own, unlike `and has a dam`.
     return (
         joint.text != ","
-        and _is_inverted(rest)
+        and _opens_inverted(rest)
         and rest[1].lower not in ("a", "an")
         and (
             before[-1].text == ","

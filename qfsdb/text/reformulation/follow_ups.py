@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+from qfsdb.text.reformulation.gaps import fill_gap
+from qfsdb.text.reformulation.verbs import in_order
 from qfsdb.text.reformulation.words import ANSWER, AUXILIARIES, Phrase, Word, phrase
 
 # The `dep` of the `that` in template (5), by what the noun before it is to the verb after it.
 SUBJECT_LINK, OBJECT_LINK, PLACE_LINK = "subject link", "object link", "place link"
 _DO = {"VBD": "did", "VBZ": "does"}
+_UNKNOWN = {"PERSON": "someone", "QUANTITY": "some"}
 
 
 def follow_up(link: Phrase, previous: Phrase, *, negated: bool = False) -> Phrase:
@@ -21,17 +24,16 @@ def _known(statement: Phrase) -> Phrase:
             return statement[place + 1 : -2]
         if word.dep in (SUBJECT_LINK, OBJECT_LINK):
             noun, clause = statement[:place], statement[place + 1 : -2]
-            return [*noun, *clause] if word.dep == SUBJECT_LINK else [*clause, *noun]
+            if word.dep == SUBJECT_LINK:
+                return [*noun, *clause]
+            return fill_gap(parts, noun) if (parts := in_order(clause)) else [*clause, *noun]
     if (
         len(statement) > 2
         and statement[-1].text == ANSWER
         and statement[-2].text in (":", "because", "by", "at", "in")
     ):
         return statement[:-2]
-    return [
-        Word("someone" if word.tag == "PERSON" else "something") if word.text == ANSWER else word
-        for word in statement
-    ]
+    return [Word(_UNKNOWN.get(word.tag, "something")) if word.text == ANSWER else word for word in statement]
 
 
 def _negated(words: Phrase) -> Phrase:

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from qfsdb.text.reformulation.clauses import is_imperative, question_word
 from qfsdb.text.reformulation.questions import answer_is, wh_statement
-from qfsdb.text.reformulation.verbs import uninvert
-from qfsdb.text.reformulation.words import ANSWER, AUXILIARIES, Phrase, phrase, spaced, trimmed
+from qfsdb.text.reformulation.verbs import precedes_subject, uninvert
+from qfsdb.text.reformulation.words import ANSWER, AUXILIARIES, DO, Phrase, phrase, spaced, trimmed
 from qfsdb.text.relations import SUBJECTS
 
 # Words between a request's verb and what it asks about.
@@ -33,8 +34,28 @@ _ASSERTED = {"any": "some", "anyone": "someone", "anybody": "somebody", "anythin
 def reformulate(words: Phrase, previous: Phrase, *, is_question: bool, embedded: bool) -> Phrase | None:
     """None if the words ask nothing. `previous` is the statement before, which a bare `Why?` builds on.
 
-    `embedded` says that the words continue a request: `Explain why it burst and what the town did`.
+    `embedded` says that the words continue a request: `Explain why it burst and what the town did`. Where the
+    rules garble a question, its words stay as they were asked, with the gap after them.
     """
+    statement = _by_rule(words, previous, is_question, embedded)
+    return _whether(words) if statement and _is_garbled(statement) else statement
+
+
+def _is_garbled(statement: Phrase) -> bool:
+    """Whether a rule missed the subject or the verb, and left an auxiliary before its subject."""
+    for place, (word, following) in enumerate(pairwise(statement)):
+        if word.lower not in AUXILIARIES or word.index < 0:
+            continue
+        lacks_subject = all(each.is_adverb and each.lower != "there" for each in statement[:place])
+        is_stray_do = (
+            word.lower in DO and word.dep == "aux" and following.tag.startswith(("NN", "PRP", "DT", "JJ"))
+        )
+        if lacks_subject or is_stray_do or precedes_subject(word, statement[place + 1 :]):
+            return True
+    return False
+
+
+def _by_rule(words: Phrase, previous: Phrase, is_question: bool, embedded: bool) -> Phrase | None:
     text = " ".join(word.lower for word in words)
     if text.startswith(("do not ", "exclude ", "ignore ", "omit ")) and not is_question:
         return None

@@ -9,7 +9,11 @@ _TAKE_CLAUSES = word_set("think say believe suggest feel expect hope claim fear 
 _TAKE_INFINITIVES = word_set(
     "plan intend want hope try need propose agree promise expect have decide require allow suppose ask design mean"
 )
-_TAKE_TWO_OBJECTS = word_set("tell give ask teach offer show promise")
+_TAKE_GERUNDS = word_set("end keep start begin stop continue consider avoid try recommend suggest propose")
+_TAKE_TWO_OBJECTS = word_set("tell give ask teach offer show promise cost charge owe")
+# An infinitive after these gives a purpose, and the gap comes before it: `costs * to produce`.
+_TAKE_PURPOSES = word_set("do cost take spend pay use")
+_OPEN_ADJUNCTS = word_set("when where if because unless although compared")
 # WordNet gives their commonest sense a frame with no object too.
 _TAKE_OBJECTS = _TAKE_CLAUSES | word_set("do find discover gain grow lose achieve accomplish cost want pay")
 
@@ -18,13 +22,24 @@ def fill_gap(clause: Clause, answer: Phrase) -> Phrase:
     """Puts the answer after a preposition that has no object, or else after the last verb of `wanted to build`."""
     rest, verb = clause.rest, clause.verbs[-1].lemma
     place = _stranded(rest)
+    if place is None and verb not in _TAKE_TWO_OBJECTS:
+        place = _later_verb(rest)
     if place is not None:
         place += 1
     else:
         place = _conjoined_verb(rest)
-        to = int(bool(rest) and rest[0].tag == "RP")
-        if _is_infinitive(rest[to:]) and verb != "do" and not _opens_on_object(rest[to + 2 :]):
+        verb = rest[place - 1].lemma if place else verb
+        to = place + int(bool(rest[place:]) and rest[place].tag == "RP")
+        has_purpose = verb in _TAKE_PURPOSES and not _is_passive(clause.verbs)
+        if _is_infinitive(rest[to:]) and not has_purpose and not _opens_on_object(rest[to + 2 :]):
             place = to + 2
+        elif (verb == "help" and rest[to:] and rest[to].tag == "VB") or (
+            verb in _TAKE_GERUNDS
+            and rest[to:]
+            and rest[to].tag == "VBG"
+            and not _opens_on_object(rest[to + 1 :])
+        ):
+            place = to + 1
         if rest[place:] and (rest[place].tag in ("RP", "PRP") and rest[place].dep != "nsubj"):
             place += 1
         elif verb in _TAKE_TWO_OBJECTS and not place:
@@ -45,8 +60,16 @@ def has_gap(clause: Clause) -> bool:
         or clause.verbs[0].head == verb.index
         or (wordnet.can_act(subject[-1].lemma) and _lacks_object(subject, verb, clause.rest))
     )
-    ends_on_verb = verb.lemma in _TAKE_INFINITIVES and len(clause.rest) == 2 and _is_infinitive(clause.rest)
-    return is_named or is_progressive or ends_on_verb or _stranded(clause.rest) is not None
+    ends_on_verb = _is_infinitive(clause.rest[-2:]) and (
+        clause.rest[-1].lower == "do" or (verb.lemma in _TAKE_INFINITIVES and len(clause.rest) == 2)
+    )
+    return (
+        is_named
+        or is_progressive
+        or ends_on_verb
+        or _stranded(clause.rest) is not None
+        or _later_verb(clause.rest) is not None
+    )
 
 
 def clause_with_gap(after: Phrase, end_of_noun: int) -> Clause | None:
@@ -60,16 +83,25 @@ def clause_with_gap(after: Phrase, end_of_noun: int) -> Clause | None:
     verb, rest = clause.verbs[-1], clause.rest
     if not end_of_noun or _stranded(rest) is not None:
         return clause
-    while _is_infinitive(rest) and verb.lemma != "do":
+    while _is_infinitive(rest) and verb.lemma not in _TAKE_PURPOSES:
         if verb.lemma not in _TAKE_INFINITIVES and _opens_on_object(rest[2:]):
             break
         verb, rest = rest[1], rest[2:]
-    if verb.tag == "VBN" and any(
-        word.lemma == "be" for word in clause.verbs[:-1]
-    ):  # what residents were told
+    if _is_passive([*clause.verbs[:-1], verb]):  # what residents were told
         is_recipient = verb.lemma in _TAKE_TWO_OBJECTS and wordnet.can_act(clause.subject[-1].lemma)
         return clause if is_recipient and not _opens_on_object(rest) else None
     return clause if _lacks_object(clause.subject, verb, rest) else None
+
+
+def end_of_main_clause(rest: Phrase) -> int:
+    """Before `where it was tried`, or the comma of ours that leads to what stood before the question word."""
+    for place, word in enumerate(rest):
+        is_clause = word.lower in _OPEN_ADJUNCTS or (
+            word.dep == "mark" and word.lower in ("after", "before", "since")
+        )
+        if is_clause or (word.text == "," and word.index < 0):
+            return place - (place > 0 and rest[place - 1].text == ",")
+    return len(rest)
 
 
 def has_subject(words: Phrase) -> bool:
@@ -110,6 +142,29 @@ def _stranded(words: Phrase) -> int | None:
             ):
                 return place
     return None
+
+
+def _later_verb(rest: Phrase) -> int | None:
+    """Where a verb lacks its object after the main one has had its own: `a tax to achieve`, `of doing with it`."""
+    for place, word in enumerate(rest[: end_of_main_clause(rest)]):
+        follows_object = (
+            _opens_on_object(rest)
+            and place > 1
+            and _is_infinitive(rest[place - 1 :])
+            and place + 1 == len(rest)
+        )
+        if follows_object or (
+            word.lower == "doing"
+            and not _opens_on_object(rest[place + 1 :])
+            and place
+            and rest[place - 1].is_preposition
+        ):
+            return place
+    return None
+
+
+def _is_passive(verbs: Phrase) -> bool:
+    return verbs[-1].tag == "VBN" and any(word.lemma == "be" for word in verbs[:-1])
 
 
 def _is_infinitive(words: Phrase) -> bool:

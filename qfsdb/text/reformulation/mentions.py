@@ -11,10 +11,11 @@ Role = Literal["subject", "object", "oblique"]
 
 # Nouns that name the kind of answer wanted. What is talked about comes after them: the effects of acid rain.
 _ASPECTS = word_set(
-    """advantage aspect benefit case cause characteristic consequence description detail development difference
-    disadvantage discussion drawback effect evidence example extent factor feature history impact importance
-    information instance kind meaning nature plot progress purpose reason relationship result role significance
-    setting sort status story symptom trait type use way"""
+    """advantage aim aspect background benefit case cause characteristic consequence course description detail
+    development difference disadvantage discussion drawback effect evidence example extent factor feature goal
+    history impact importance information instance kind meaning nature number origin outcome plot progress proof
+    purpose reason relationship result role scope setting significance size sort status story symptom trait type
+    use way"""
 )
 _IN_NOUN_PHRASES = ("NN", "JJ", "DT", "CD", "POS", "HYPH", "PRP$")
 
@@ -40,6 +41,13 @@ class Mention:
         return self.lemma in _ASPECTS
 
     @property
+    def is_slight(self) -> bool:
+        """After a preposition, or a bare object as in `took part`: seldom what a pronoun means."""
+        return self.role == "oblique" or (
+            self.role == "object" and len(self.words) == 1 and self.words[0].tag == "NN"
+        )
+
+    @property
     def can_act(self) -> bool:
         return wordnet.can_act(self.lemma)
 
@@ -55,7 +63,12 @@ def mentions(clause: Phrase) -> list[Mention]:
         if before.is_preposition or (
             before.lower in WH_WORDS and start > 1 and words[start - 2].is_preposition
         ):
-            follows_aspect = found and found[-1].is_aspect and previous_end == start - 1
+            follows_aspect = (
+                found
+                and found[-1].is_aspect
+                and previous_end == start - 1
+                and before.lower in ("of", "for", "about", "on")
+            )
             role = found[-1].role if follows_aspect else "oblique"
         elif before.lower in ("be", "been", "become"):
             role = "oblique"

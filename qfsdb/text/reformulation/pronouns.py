@@ -20,12 +20,17 @@ _ASKED = {"who": ("person", "plural"), "what": ("thing",)}
 
 @dataclass(frozen=True)
 class _Heard:
-    """An earlier clause, with the kinds that its `who` or `what` could be, and those of pronouns that stayed."""
+    """An earlier clause, with the kinds that its `who` or `what` could be, and those of pronouns that stayed.
+
+    `subject` holds what its subject stood for, by kind, if that or its owner was a pronoun.
+    """
 
     sentence: int
     mentions: list[Mention]
     asked: tuple[str, ...]
     left: set[str]
+    subject: dict[str, Mention]
+    lemmas: set[str]
 
 
 class Antecedents:
@@ -42,12 +47,16 @@ class Antecedents:
         words: Phrase = []
         seen: set[str] = set()
         left: set[str] = set()
+        subject: dict[str, Mention] = {}
         for place, word in enumerate(clause):
             kind = _KINDS.get(word.lower, "")
             is_open = kind and kind not in seen and not _needs_nothing(clause, place, kind)
             seen.add(kind)
-            if is_open and (meant := self._antecedent(clause, place, kind, sentence)):
+            meant = self._antecedent(clause, place, kind, sentence) if is_open else None
+            if meant and (not meant.is_slight or self._is_topic(meant) or kind == "person"):
                 words += meant.words
+                if _is_subject(clause, place) or word.tag == "PRP$":
+                    subject[kind] = meant
                 if kind == "person":
                     self._people.add(meant.lemma)
                 if word.tag == "PRP$":
@@ -59,12 +68,16 @@ class Antecedents:
                     left.add(kind)
         asked = tuple(kind for word in clause[:2] for kind in _ASKED.get(word.lower, ()))
         if question_word(words) is None or any(word.is_verb for word in words):  # not `on what terms?`
-            self._clauses.append(_Heard(sentence, mentions(words), asked, left))
+            self._clauses.append(
+                _Heard(sentence, mentions(words), asked, left, subject, {word.lemma for word in clause})
+            )
         return words
 
     def _antecedent(self, clause: Phrase, place: int, kind: str, sentence: int) -> Mention | None:
         titled = self._agreeing(self._title, kind)
         for earlier in reversed(self._clauses):
+            if kind in earlier.subject and _is_subject(clause, place) and earlier.sentence == sentence:
+                return earlier.subject[kind]
             agreeing = self._agreeing(earlier.mentions, kind)
             if kind == "thing":  # `What was tried, and did it work?`
                 may_mean_answer = earlier.sentence == sentence and not agreeing
@@ -89,6 +102,8 @@ class Antecedents:
                 each.is_aspect and each.role != "oblique" for each in agreeing
             ):  # `What are the effects? Can they be undone?`
                 return None
+            if not named and earlier.sentence == sentence:
+                continue
             if titled and not any(each.words[0].lower == "the" for each in named):
                 break
             if titled:
@@ -99,7 +114,17 @@ class Antecedents:
                 return _only(
                     [each for each in named if kind != "thing" or each.words[0].tag in ("DT", "NNP")]
                 )
-        return _only(titled)
+        return self._as_last_named(title) if (title := _only(titled)) else None
+
+    def _as_last_named(self, title: Mention) -> Mention | None:
+        """The title in the question's own words. None if those make it something else: `lead`, `lead poisoning`."""
+        modifiers = {word.lemma for word in title.words[:-1] if word.tag != "DT"}
+        for earlier in reversed(self._clauses):
+            if same := [each for each in earlier.mentions if each.lemma == title.lemma]:
+                return same[-1]
+            if modifiers & earlier.lemmas:
+                return None
+        return title
 
     def _agreeing(self, found: list[Mention], kind: str) -> list[Mention]:
         """A name can be a person's or a thing's, until it has been called `he` or `she`."""
@@ -142,7 +167,7 @@ class Antecedents:
             if acted_on and acted_on.is_asked and not is_passive:  # What ills do cities face? Who helps them?
                 return None
             return acted_on or (topic if topic and (topic.role == "subject" or not is_passive) else None)
-        if actor and verb and wordnet.needs_somebody(verb.lemma):
+        if actor and actor.role == "subject" and verb and wordnet.needs_somebody(verb.lemma):
             return actor
         return topic if topic and topic.role == "subject" else None
 

@@ -5,7 +5,14 @@ from dataclasses import replace
 from qfsdb.text.reformulation.asked_noun import end_of_noun
 from qfsdb.text.reformulation.clauses import question_word
 from qfsdb.text.reformulation.follow_ups import OBJECT_LINK, PLACE_LINK, SUBJECT_LINK, follow_up
-from qfsdb.text.reformulation.gaps import SUBORDINATORS, clause_with_gap, fill_gap, has_gap, has_subject
+from qfsdb.text.reformulation.gaps import (
+    SUBORDINATORS,
+    clause_with_gap,
+    end_of_main_clause,
+    fill_gap,
+    has_gap,
+    has_subject,
+)
 from qfsdb.text.reformulation.verbs import Clause, ends_on_participle, in_order, is_inverted, uninvert
 from qfsdb.text.reformulation.words import (
     ANSWER,
@@ -14,7 +21,6 @@ from qfsdb.text.reformulation.words import (
     Phrase,
     Word,
     is_plural,
-    noun_phrase,
     phrase,
     spaced,
     trimmed,
@@ -61,10 +67,12 @@ def _statement(words: Phrase, previous: Phrase, embedded: bool) -> Phrase:
             return answer_is(after[1:])
         after = [Word("thing", "NN"), *after]
     if wh == "how" and _is_degree(after):
-        return _degree(preposition, after)
+        return _degree(preposition, after, embedded)
     if wh in _LINKS:
         return _circumstance(preposition, wh, after, embedded)
-    end = 0 if wh in ("who", "whom") else 1 if preposition and len(after) == 1 else end_of_noun(after)
+    end = (
+        0 if wh in ("who", "whom") else 1 if preposition and len(after) == 1 else end_of_noun(after, embedded)
+    )
     if (
         embedded
         and wh in ("what", "who", "whom")
@@ -74,8 +82,11 @@ def _statement(words: Phrase, previous: Phrase, embedded: bool) -> Phrase:
         return fill_gap(clause, [Word(ANSWER)])
     if previous and preposition and end == len(after):  # `With what results?`
         return [*follow_up(preposition, previous), *after]
+    if wh == "whose":
+        owned, rest = [Word(ANSWER), Word("'s", joined=True), *after[:end]], after[end:]
+        return fill_gap(uninvert(rest), owned) if is_inverted(rest) else [*owned, *rest]
     if end:
-        return _which_noun(preposition, wh, after[:end], after[end:])
+        return _which_noun(preposition, after[:end], after[end:])
     return _bare(preposition, after)
 
 
@@ -86,8 +97,11 @@ def _elliptical(preposition: Phrase, wh: str, after: Phrase, previous: Phrase) -
         if not previous:
             return answer_is(phrase("the reason" if wh == "why" else "the answer"))
         return follow_up(preposition or phrase(_LINKS.get(wh, "")), previous, negated=text == "not")
-    if wh != "how" or not previous or len(after) > 1:
+    if wh != "how" or not previous:
         return None
+    if len(after) > 1:  # `by how many people?`
+        is_amount = after[0].lower in ("much", "many") and all(word.is_noun for word in after[1:])
+        return [*follow_up(preposition, previous), *after[1:]] if preposition and is_amount else None
     if text in ("much", "many"):
         return follow_up(preposition or phrase("by"), previous)
     return [*follow_up(preposition, previous), *after]
@@ -102,6 +116,10 @@ def _circumstance(preposition: Phrase, wh: str, after: Phrase, embedded: bool) -
     if clause is None:
         return [*spaced(after), *link, Word(ANSWER)]
     verb = clause.verbs[-1]
+    if (
+        wh == "why" and opens_on_auxiliary and clause.is_copular and not clause.rest
+    ):  # the predicate was missed
+        return [Word(wh), *after, *phrase(f": {ANSWER}")]
     if wh == "how" and clause.is_copular and not any(word.tag == "JJ" for word in clause.rest[:2]):
         if not (opens_on_auxiliary and len(after) > 2 and ends_on_participle(after)):
             return answer_is([*clause.subject, *clause.rest], " ".join(word.text for word in clause.verbs))
@@ -112,10 +130,8 @@ def _circumstance(preposition: Phrase, wh: str, after: Phrase, embedded: bool) -
         link = []
     elif wh == "where" and verb.lemma in _GOING and not clause.rest and not preposition:
         link = phrase("to")
-    # What stood before the question word has been moved to the end, after a comma of our own.
-    words = clause.words
-    end = next((at for at, word in enumerate(words) if word.text == "," and word.index < 0), len(words))
-    return [*words[:end], *link, Word(ANSWER), *words[end:]]
+    end = end_of_main_clause(clause.rest)
+    return [*clause.subject, *clause.verbs, *clause.rest[:end], *link, Word(ANSWER), *clause.rest[end:]]
 
 
 def _is_degree(after: Phrase) -> bool:
@@ -130,32 +146,39 @@ def _is_degree(after: Phrase) -> bool:
     return after[0].tag != "JJ" or starts_subject or after[-1].lemma == "be"
 
 
-def _degree(preposition: Phrase, after: Phrase) -> Phrase:
+def _degree(preposition: Phrase, after: Phrase, embedded: bool) -> Phrase:
     is_amount = after[0].lower in ("many", "much")
-    end = 1 + end_of_noun(after[1:]) if is_amount else 1
+    has_article = not is_amount and after[1].lower in ("a", "an")  # how serious a threat
+    if is_amount or has_article:
+        end = 1 + has_article + end_of_noun(after[1 + has_article :], embedded)
+    elif embedded and not after[1].is_preposition:
+        end = 1
+    else:  # how far north, how far behind schedule
+        end = next((at for at, word in enumerate(after) if at and word.lower in AUXILIARIES), 1)
     answer = [*preposition, Word(ANSWER), *after[is_amount:end]]
-    if not is_amount and after[1].lower in ("a", "an"):  # how serious a threat
-        end = 1 + len(noun_phrase(after[1:]))
-        answer = [after[1], *answer, *after[2:end]]
+    if has_article:
+        answer = [after[1], *preposition, Word(ANSWER), after[0], *after[2:end]]
     rest = after[end:]
     follows_adjective = not is_amount and len(rest) > 1 and rest[0].lower in AUXILIARIES
     clause = uninvert(rest) if follows_adjective or is_inverted(rest) else in_order(rest)
     if clause is None:
-        return [*rest, *answer] if preposition or not is_amount else [*answer, *rest]
+        return [*rest, *answer] if preposition or not (is_amount or has_article) else [*answer, *rest]
     if after[0].lower == "long" and clause.verbs[-1].lemma in ("last", "take"):
         return fill_gap(clause, [Word(ANSWER)])
-    if clause.is_copular:
+    if clause.is_copular and not (clause.rest and clause.rest[0].tag == "JJ"):
         return [*clause.subject, *clause.verbs, *answer, *clause.rest]
     return fill_gap(clause, answer) if is_amount and not preposition else [*clause.words, *answer]
 
 
-def _which_noun(preposition: Phrase, wh: str, noun: Phrase, rest: Phrase) -> Phrase:
+def _which_noun(preposition: Phrase, noun: Phrase, rest: Phrase) -> Phrase:
     """Template (5) of the paper: the <subject> that <verb> <sentence> are *ANSWER*."""
     verb = "are" if is_plural(noun) or noun[0].lower == "of" else "is"
-    if wh == "whose":
-        owned = [Word(ANSWER), Word("'s", joined=True), *noun]
-        return fill_gap(uninvert(rest), owned) if is_inverted(rest) else [*owned, *rest]
-    noun = [*phrase("the ones" if noun[0].lower == "of" else "the"), *noun]
+    if noun[0].lower != "of":
+        noun = [Word("the"), *noun]
+    elif rest and (rest[0].tag == "VBZ" or rest[0].lower == "was") and not is_inverted(rest):
+        noun, verb = [*phrase("the one"), *noun], "is"
+    else:
+        noun = noun[1:] if any(word.is_noun for word in noun) else phrase("the ones")
     if not rest:
         return answer_is(noun, verb)
     is_object = is_inverted(rest) or not (rest[0].is_verb or rest[0].is_adverb)
@@ -179,6 +202,10 @@ def _bare(preposition: Phrase, rest: Phrase) -> Phrase:
     clause = uninvert(rest)
     if preposition:
         return [*clause.words, *answer]
+    if (
+        clause.is_copular and len(clause.verbs) > 1 and not has_gap(clause)
+    ):  # what has the effect been on prices
+        return answer_is([*clause.subject, *clause.rest], " ".join(word.text for word in clause.verbs))
     if rest[0].lower not in BE or has_gap(clause):
         return fill_gap(clause, answer)
     subject = [

@@ -12,18 +12,24 @@ from qfsdb.text.reformulation.verbs import main_verb
 from qfsdb.text.reformulation.words import AUXILIARIES, BE, HAVE, WH_WORDS, Phrase, Word, word_set
 
 _CLAUSE_ENDS = WH_WORDS | word_set("that whether if because ? . , ;")
+_NEED_PREDICATES = word_set("why fast quickly rapidly")
 _CAUSATIVES = word_set("makes helps lets suggests shows indicates proves means")
 
 
 def as_title(words: Phrase) -> Phrase:
     """Titles such as `Cholera outbreak` and `Daylight saving time` are made of nouns."""
-    return [_as_noun(word) if word.tag == "VBG" or word is words[-1] else word for word in words]
+    nouns = [_as_noun(word) if word.tag == "VBG" or word is words[-1] else word for word in words]
+    return [*nouns[:-1], *(_as_gerund(word) for word in nouns[-1:])]
+
+
+def _as_gerund(word: Word) -> Word:
+    return replace(word, tag="NN", lemma=word.lower, dep="") if word.tag == "VBG" else word
 
 
 def retagged(words: Phrase, title: Phrase) -> Phrase:
     words = _with_nouns_of(title, words)
     for start in range(1, len(words)):
-        end = next((at for at in range(start, len(words)) if words[at].lower in _CLAUSE_ENDS), len(words))
+        end = next((at for at in range(start, len(words)) if _ends_clause(words[at:])), len(words))
         opener, clause = words[start - 1], words[start:end]
         if not clause:
             continue
@@ -36,9 +42,14 @@ def retagged(words: Phrase, title: Phrase) -> Phrase:
             words[start:end] = _with_main_verb(opener, clause)
         elif opener.lower in BE and start == 2 and words[0].lower == "what":
             words[start:end] = _with_progressive(clause)
-        elif opener.lower in BE and start == 2 and words[0].lower == "why":
+        elif opener.lower in BE and start > 1 and words[start - 2].lower in _NEED_PREDICATES:
             words[start:end] = _with_predicate(clause)
     return words
+
+
+def _ends_clause(words: Phrase) -> bool:
+    is_list = words[0].text == "," and len(words) > 1 and words[1].is_noun
+    return words[0].lower in _CLAUSE_ENDS and not is_list
 
 
 def _as_noun(word: Word) -> Word:
@@ -62,16 +73,22 @@ def _with_nouns_of(title: Phrase, words: Phrase) -> Phrase:
     mended = []
     for before, word, after in zip([Word(""), *words], words, [*words[1:], Word("")]):
         is_in_pair = (word.lower, after.lower) in pairs or (
-            word.tag == "VBG" and (before.lower, word.lower) in pairs
+            word.lower.endswith("ing") and (before.lower, word.lower) in pairs
         )
         is_noun = word.lower in nouns and (is_in_pair or not word.is_verb)
-        mended.append(_as_noun(word) if is_noun else word)
+        mended.append(_as_gerund(_as_noun(word)) if is_noun else word)
     return mended
 
 
 def _with_asked_noun(words: Phrase, follows_preposition: bool) -> Phrase:
     """Mends `what changes banks made` and `what other uses does it have`."""
-    place = int(words[0].tag == "JJ" and len(words) > 2)
+    finite = next((at for at, word in enumerate(words) if word.is_finite), len(words))
+    precedes_auxiliary = finite + 1 < len(words) and words[finite + 1].lower in AUXILIARIES
+    place = (
+        finite
+        if precedes_auxiliary and finite < 3 and words[0].tag not in ("DT", "PRP", "NNS")
+        else int(words[0].tag == "JJ" and len(words) > 2)
+    )
     first, *rest = words[place:]
     if first.is_verb and first.lower not in AUXILIARIES:
         noun = _as_noun(first)
@@ -89,7 +106,7 @@ def _precedes_verb(first: Word, rest: Phrase) -> bool:
     if first.tag != "VBZ" or verb is None or (verb and rest[verb - 1].tag == "CC"):
         return False
     if rest[verb].lower in AUXILIARIES:
-        return verb < 2 or rest[verb - 1].tag != "PRP"
+        return verb < 2 or rest[verb - 1].tag != "PRP" or rest[verb - 2].is_preposition
     ends_clause = rest[verb].is_finite or all(word.tag == "CC" for word in rest[verb + 1 :])
     has_preposition = any(word.is_preposition for word in rest[:verb])
     return ends_clause and not has_preposition and first.lower not in _CAUSATIVES
@@ -115,6 +132,8 @@ def _with_one_verb(words: Phrase) -> Phrase:
             may_be_verb = (
                 may_be_verb or word.lower == "like" or (has_own_subject and wordnet.is_verb(word.lemma))
             )
+            if before.is_noun and word.tag == "VBN" and following.lower != "by":
+                return _with_verb(words, place, "VBD")
         if ends_subject and may_be_verb:
             return _with_verb(words, place, "VBP")
     return words
@@ -129,8 +148,11 @@ def _with_main_verb(auxiliary: Word, words: Phrase) -> Phrase:
 
 def _with_predicate(words: Phrase) -> Phrase:
     """`Why is the state selling forests` cannot end on its subject, so `selling` is the verb."""
-    if words[-1].is_noun and not any(word.tag in ("VBN", "DT") or word.is_preposition for word in words[1:]):
-        for place in range(1, len(words) - 1):
+    last = next((word for word in reversed(words) if not word.is_adverb), words[-1])
+    if (last.is_noun or last.tag == "VBG") and not any(
+        word.tag in ("VBN", "DT") or word.is_preposition for word in words[1:]
+    ):
+        for place in range(1, len(words)):
             if words[place].lower.endswith("ing") and words[place - 1].is_noun:
                 return _with_verb(words, place, "VBG")
     return words

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from qfsdb.text import wordnet
 from qfsdb.text.reformulation.words import (
@@ -39,6 +40,8 @@ _PAST = dict(
 _SAME_PARTICIPLE = {verb for verb, past in _PAST.items() if verb == past} | {"become", "come", "run"}
 _DOUBLING = word_set("admit commit control equip occur omit permit prefer refer regret submit transfer")
 _BEFORE_NOUNS = ("DT", "PRP$", "POS", "IN", "TO", "JJ", "HYPH", "CC")
+_PARTICLES = word_set("up down out off over")
+_LONE_DETERMINERS = word_set("this that these those any each both all some either")
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,11 @@ def is_inverted(words: Phrase) -> bool:
     if len(words) < 2 or words[0].lower not in AUXILIARIES:
         return False
     auxiliary, *after = words
+    if precedes_subject(auxiliary, after) or (
+        auxiliary.lower in BE
+        and any(word.lower == "doing" and before.is_noun for before, word in pairwise(after))
+    ):
+        return True
     while len(after) > 1 and _is_skipped_adverb(after[0], after[1]):
         after = after[1:]
     first = after[0]
@@ -76,8 +84,14 @@ def is_inverted(words: Phrase) -> bool:
         return not is_predicate or (modifies and first.dep in ("amod", "compound", "nmod"))
     if auxiliary.lower in DO and words[1].lower != "not":
         return main_verb(auxiliary, after) is not None
-    if first.tag == "VB" and not wordnet.is_verb(first.lower):
-        return len(after) > 1
+    if (first.tag == "VB" or (auxiliary.tag == "MD" and first.is_verb)) and not wordnet.is_verb(first.lower):
+        return len(after) > 1  # can repeated blows harm
+    if (
+        auxiliary.tag == "MD"
+        and first.lemma not in ("have", "help")
+        and [word.tag[:3] for word in after[1:3]] in (["NNS", "VB"], ["NNS", "VBP"])
+    ):
+        return True  # must shrimp boats carry
     if first.tag == "VB" or first.lower in ("been", "had") or (first.tag == "VBN" and first.dep != "amod"):
         return False
     verb = main_verb(auxiliary, after)
@@ -86,10 +100,20 @@ def is_inverted(words: Phrase) -> bool:
     return verb is not None and (auxiliary.lower in DO or first.index != auxiliary.head)
 
 
+def precedes_subject(auxiliary: Word, after: Phrase) -> bool:
+    """Whether the parser has the auxiliary's own subject among the words after it."""
+    return auxiliary.dep.startswith("aux") and any(
+        word.dep.startswith("nsubj") and word.head == auxiliary.head and word.index > auxiliary.index
+        for word in after
+    )
+
+
 def _is_skipped_adverb(word: Word, following: Word) -> bool:
     """`most` in `is most at risk`, but not in `are most of them`."""
     if word.tag.startswith("RB"):
         return word.lower != "there"
+    if word.lower == "since":
+        return following.is_verb
     return word.is_adverb and following.is_preposition and following.lower != "of"
 
 
@@ -163,7 +187,9 @@ def main_verb(auxiliary: Word, after: Phrase) -> int | None:
         participles = [
             place
             for place in places
-            if after[place].tag in ("VBN", "VBD", "VBG") and after[place].dep not in ("amod", "compound")
+            if after[place].tag in ("VBN", "VBD", "VBG")
+            and after[place].dep not in ("amod", "compound")
+            and after[place - 1].lower != "be"  # is it to be built
         ]
         if auxiliary.lower in HAVE:
             participles = [place for place in participles if after[place].tag != "VBG"] or [
@@ -194,6 +220,8 @@ def _after_subject(auxiliary: Word, words: Phrase) -> Iterator[int]:
         is_surely_verb = word.lower in ("be", "have") or (word.is_verb and word.index == auxiliary.head)
         if word.lower in ("when", "while", "if", "because") or (word.text == "," and word.index < 0):
             return
+        if word.lower in _PARTICLES:
+            continue
         if word.lower in WH_WORDS or word.tag == "WDT":
             in_relative_clause = True
         elif in_relative_clause and word.is_verb:
@@ -201,10 +229,7 @@ def _after_subject(auxiliary: Word, words: Phrase) -> Iterator[int]:
         elif (
             before.tag not in _BEFORE_NOUNS
             or (before.lower == "any" and place + 1 == len(words))
-            or (
-                is_surely_verb
-                and (before.tag == "JJ" or before.lower in ("this", "that", "these", "those", "any"))
-            )
+            or (is_surely_verb and (before.tag == "JJ" or before.lower in _LONE_DETERMINERS))
         ):
             yield place
 
@@ -229,7 +254,7 @@ def _end_of_subject(words: Phrase) -> int:
     if words and (words[0].tag in ("PRP", "EX") or words[0].lower == "there"):
         return 1
     for place, word in enumerate(words[1:], 1):
-        if words[place - 1].tag in (*_BEFORE_NOUNS, "RB"):
+        if words[place - 1].tag in (*_BEFORE_NOUNS, "RB") and words[place - 1].lower not in ("many", "few"):
             continue
         is_last = place + 1 == len(words) or not words[place + 1].is_noun
         if word.lower in ("a", "an", "the", "not", "so") or (word.tag.startswith(("JJ", "RB")) and is_last):

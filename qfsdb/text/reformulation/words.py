@@ -1,5 +1,6 @@
 """Tagged words, which the rules move about, and the little grammar that they share."""
 
+import re
 from dataclasses import dataclass, replace
 
 from qfsdb.text.parsed import Sentence
@@ -115,5 +116,11 @@ def is_plural(words: Phrase) -> bool:
     core = noun_phrase(words)
     if not core:
         return False
-    is_conjoined = len(words) > len(core) and words[len(core)].lower in ("and", ",")
+    rest = " ".join(word.lower for word in words[len(core) :])
+    is_conjoined = bool(
+        re.match(
+            r"and |, (?!including |such as )|(?:(?!between |including |: ).)*(?:, and|and the|and its|and their) ",
+            rest,
+        )
+    )
     return is_conjoined or core[-1].tag in ("NNS", "NNPS") or core[-1].lower in ("they", "them")
