@@ -3,6 +3,8 @@
 Commands import what they use when they run, so that `--help` and small commands start at once.
 """
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -69,6 +71,9 @@ def main() -> None:
     """Exit status: 0 done, 1 failed, 2 wrong call."""
     signal.signal(signal.SIGTERM, _terminate)
     show_log()
+    # Imports and plans make many lasting objects, which the collector would walk again and again, and at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # A matrix product must not depend on whether a worker or this process does it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
