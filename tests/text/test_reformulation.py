@@ -122,6 +122,9 @@ Where and how fast are wetlands disappearing? > wetlands are disappearing in * >
 How many inmates were freed, and on what basis? > * inmates were freed > some inmates were freed on * basis
 How do clinics work, whom do they serve, and who pays? > clinics work by * > clinics serve * > * pays
 Describe the trial, how it ended, and the verdict. > the trial is * > the trial ended by * > the verdict is *
+Where is replanting under way? > replanting is under way in *
+How have war and poaching affected gorillas? > war and poaching have affected gorillas by *
+Estimate the cost and explain who pays. > the cost is * > * pays
 """
 
 

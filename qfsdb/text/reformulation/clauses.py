@@ -10,8 +10,8 @@ from qfsdb.text.reformulation.words import AUXILIARIES, DO, WH_WORDS, Phrase, Wo
 # Known by spelling, because the tagger takes an opening Name, List or Track for a noun.
 IMPERATIVES = word_set(
     """analyze analyse assess characterize chronicle cite compare consider contrast define describe detail
-    determine discuss document enumerate evaluate examine explain explore find follow give highlight identify
-    illustrate include indicate list mention name note outline present provide recount relate report review
+    determine discuss document enumerate estimate evaluate examine explain explore find follow give highlight identify
+    illustrate include indicate list mention name note outline present provide rank recount relate report review
     say show specify state summarise summarize tell trace track"""
 )
 _PREAMBLE = re.compile(

@@ -13,7 +13,7 @@ Role = Literal["subject", "object", "oblique"]
 _ASPECTS = word_set(
     """advantage aim aspect background benefit case cause characteristic consequence course description detail
     development difference disadvantage discussion drawback effect evidence example extent factor feature goal
-    history impact importance information instance kind meaning nature number origin outcome plot progress proof
+    history impact importance information instance kind meaning nature number origin outcome part plot progress proof
     purpose reason relationship result role scope setting significance size sort status story symptom trait type
     use way"""
 )

@@ -40,6 +40,8 @@ def retagged(words: Phrase, title: Phrase) -> Phrase:
             words[start:end] = _with_one_verb(_with_asked_noun(clause, follows_preposition))
         elif opener.lower in AUXILIARIES - BE - HAVE and clause[0].tag == "DT":
             words[start:end] = _with_main_verb(opener, clause)
+        elif opener.lower in HAVE and start > 1 and words[start - 2].lower in WH_WORDS:
+            words[start:end] = _with_participle(clause)
         elif opener.lower in BE and start == 2 and words[0].lower == "what":
             words[start:end] = _with_progressive(clause)
         elif opener.lower in BE and start > 1 and words[start - 2].lower in _NEED_PREDICATES:
@@ -144,6 +146,15 @@ def _with_main_verb(auxiliary: Word, words: Phrase) -> Phrase:
     if any(word.is_verb for word in words) or (verb := main_verb(auxiliary, words)) is None:
         return words
     return _with_verb(words, verb, "VB")
+
+
+def _with_participle(words: Phrase) -> Phrase:
+    """Tags `affected` in `How has poaching affected gorillas`."""
+    if not any(word.tag in ("VBN", "VBD") for word in words):
+        for place, (before, word) in enumerate(pairwise(words), 1):
+            if word.tag == "JJ" and word.lower.endswith("ed") and (before.is_noun or before.tag == "VBG"):
+                return _with_verb(words, place, "VBN")
+    return words
 
 
 def _with_predicate(words: Phrase) -> Phrase:

@@ -74,7 +74,7 @@ def is_inverted(words: Phrase) -> bool:
     while len(after) > 1 and _is_skipped_adverb(after[0], after[1]):
         after = after[1:]
     first = after[0]
-    modifies = len(after) > 1 and (after[1].is_noun or after[1].tag in ("JJ", "HYPH"))
+    modifies = len(after) > 1 and (after[1].is_noun or after[1].tag in ("JJ", "HYPH", ",", "CC"))
     if auxiliary.lower in BE:
         # The tagger takes rare nouns, like gout, for adjectives and verbs.
         is_known = bool(
@@ -259,6 +259,8 @@ def _end_of_subject(words: Phrase) -> int:
         is_last = place + 1 == len(words) or not words[place + 1].is_noun
         if word.lower in ("a", "an", "the", "not", "so") or (word.tag.startswith(("JJ", "RB")) and is_last):
             return place
+    if len(words) > 1 and words[0].tag == "VBG" and words[1].is_preposition:  # is replanting under way
+        return 1
     end = len(noun_phrase(words))
     while end + 1 < len(words) and words[end].lower == "of":
         end += 1 + len(noun_phrase(words[end + 1 :]))
