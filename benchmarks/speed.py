@@ -100,7 +100,7 @@ def main() -> None:
         type=Path,
         metavar=("SMALL", "LARGE"),
         help="folders of about 64,000 and 1,000,000 words of HTML on databases, "
-        "such as pages of Debian's sqlite3-doc and all of postgresql-doc-15",
+        "such as some pages and all pages of PostgreSQL's manual",
     )
     parser.add_argument(
         "--shrink", type=int, default=1, help="divide the corpora's sizes by this, for a trial"
