@@ -11,8 +11,7 @@ import numpy as np
 from qfsdb.backends.runtime import Bert, using_threads
 
 TABLE = "vectors.npy"
-
-_VOCABULARY = 30_522
+VOCABULARY = 30_522
 # The vocabulary has unused ids, then single characters, and then the other tokens from the commonest down.
 _FIRST_CHARACTER, _FIRST_WORD = 999, 1996
 _RANK_OF_A_CHARACTER = 300
@@ -20,15 +19,16 @@ _RANK_OF_A_CHARACTER = 300
 _HALF_WEIGHT_RANK = 300
 _THREADS = 4
 
+RANKS = np.concatenate([np.full(_FIRST_WORD, _RANK_OF_A_CHARACTER), 1 + np.arange(VOCABULARY - _FIRST_WORD)])
+
 
 def write_table(encoder: Path, folder: Path) -> None:
-    """A float16 row a token id."""
-    ids = np.arange(_FIRST_CHARACTER, _VOCABULARY)
+    """A float32 row a token id."""
+    ids = np.arange(_FIRST_CHARACTER, VOCABULARY)
     with using_threads(_THREADS):
         vectors = Bert(encoder).by_text([(each,) for each in ids.tolist()])
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors -= vectors[ids >= _FIRST_WORD].mean(axis=0)
-    ranks = np.where(ids >= _FIRST_WORD, ids - _FIRST_WORD + 1, _RANK_OF_A_CHARACTER)
-    vectors *= (ranks / (ranks + _HALF_WEIGHT_RANK))[:, None]
+    vectors *= (RANKS / (RANKS + _HALF_WEIGHT_RANK))[ids, None]
     folder.mkdir()
-    np.save(folder / TABLE, np.pad(vectors, ((_FIRST_CHARACTER, 0), (0, 0))).astype(np.float16))
+    np.save(folder / TABLE, np.pad(vectors, ((_FIRST_CHARACTER, 0), (0, 0))))

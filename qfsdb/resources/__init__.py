@@ -35,7 +35,7 @@ POSTGRES_LINK = "../programs"
 # Raise this when `backends.bert_graph` makes a different network.
 _CONVERSION = 2
 # And this when `backends.token_table` makes a different table, with the VERSION of that module.
-_TOKEN_TABLE = 1
+_TOKEN_TABLE = 2
 
 
 class HubModel(NamedTuple):
@@ -94,7 +94,7 @@ def token_table() -> Path:
 
         write_table(encoder, folder)
 
-    return cached(f"{ENCODER.identity()}-tokens-{_TOKEN_TABLE}", "token vectors (23 MB)", write, "Writing")
+    return cached(f"{ENCODER.identity()}-tokens-{_TOKEN_TABLE}", "token vectors (47 MB)", write, "Writing")
 
 
 def postgres_folder() -> Path:

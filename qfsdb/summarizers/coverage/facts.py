@@ -9,9 +9,13 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from qfsdb.backends.token_table import RANKS
 from qfsdb.summarizers.coverage.concepts import Concepts, concepts_of
 from qfsdb.summarizers.trimming import memoized_by_wording
 from qfsdb.text.parsed import DocumentSet, Floats, Integers
+from qfsdb.text.rough_embeddings import token_counts
+
+VERSION = 2
 
 WORD_CLASSES = ("PROPN", "NOUN", "VERB", "ADJ", "NUM", "ADV", "ADP", "DET", "PRON", "AUX", "other")
 _PART_WORDS = 300
@@ -19,16 +23,21 @@ _PART_WORDS = 300
 _USUAL_PARTS = 40
 # A smaller set counts as this size, so that a word is not common for occurring once.
 _FEWEST_PARTS = 12
+_LOG_RANKS = np.log(RANKS)
 _PAUSE = re.compile(r'[,;:"“”!?—()]|--')
 
 
 @dataclass(frozen=True)
 class Facts:
-    """`word_keys` name words alike in every set. `fresh` marks the sentences that repeat no earlier one."""
+    """`word_keys` name words alike in every set. `fresh` marks the sentences that repeat no earlier one.
+
+    `word_tokens` has a row a word: the encoder's tokens for its forms, each by its share of the word's uses.
+    """
 
     words: dict[str, Floats]
     bigrams: dict[str, Floats]
     word_keys: Integers
+    word_tokens: csr_array
     fresh: np.ndarray
 
 
@@ -41,10 +50,14 @@ def facts_of(documents: DocumentSet, smoothing: bool) -> Facts:
         [firsts.setdefault(text, at) == at for at, text in enumerate(concepts.texts)], dtype=bool
     )
     _, across = concepts.count([pair for text in concepts.texts for pair in _across_pauses(text)])
+    classes, tokens = _word_forms(documents, concepts)
+    pieces = tokens.sum(axis=1)
     words = {
         **_spread(documents, concepts.word_counts, fresh),
         "stop": concepts.is_stop,
-        **_word_classes(documents, concepts),
+        "pieces": np.log1p(pieces),
+        "rarity": tokens @ _LOG_RANKS / np.maximum(pieces, 1),
+        **classes,
     }
     bigrams = {
         **_spread(documents, concepts.bigram_counts, fresh),
@@ -54,6 +67,7 @@ def facts_of(documents: DocumentSet, smoothing: bool) -> Facts:
         {name: values.astype(np.float32) for name, values in words.items()},
         {name: values.astype(np.float32) for name, values in bigrams.items()},
         np.array([zlib.crc32(word.encode()) >> 1 for word in concepts.words], dtype=np.int64),
+        tokens,
         fresh,
     )
 
@@ -86,11 +100,11 @@ def _spread(documents: DocumentSet, counts: csr_array, fresh: np.ndarray) -> dic
     }
 
 
-def _word_classes(documents: DocumentSet, concepts: Concepts) -> dict[str, Floats]:
-    """The share of each word's uses in each part of speech."""
+def _word_forms(documents: DocumentSet, concepts: Concepts) -> tuple[dict[str, Floats], csr_array]:
+    """The share of each word's uses in each part of speech, and its mean count of each token."""
     uses = Counter(pair for sentence in documents.sentences for pair in zip(sentence.words, sentence.pos))
     columns = {name: column for column, name in enumerate(WORD_CLASSES)}
-    table = np.zeros((len(uses), len(WORD_CLASSES)))
-    table[np.arange(len(uses)), [columns.get(pos, -1) for _, pos in uses]] = list(uses.values())
-    totals = concepts.count([word for word, _ in uses])[0].T @ table
-    return dict(zip(WORD_CLASSES, (totals / np.maximum(totals.sum(axis=1, keepdims=True), 1)).T))
+    classes = np.eye(len(WORD_CLASSES))[[columns.get(pos, -1) for _, pos in uses]]
+    forms = concepts.count([word for word, _ in uses])[0].T * np.array(list(uses.values()), np.float32)
+    shares = csr_array(forms / np.maximum(forms.sum(axis=1), 1)[:, None], dtype=np.float32)
+    return dict(zip(WORD_CLASSES, (shares @ classes).T)), shares @ token_counts([[word] for word, _ in uses])

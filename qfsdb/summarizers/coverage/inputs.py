@@ -1,14 +1,17 @@
 """What the bigram network sees of each bigram in a pool."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from qfsdb.backends.encoder import unit
+from qfsdb.features.signals import softmax
 from qfsdb.summarizers.coverage.facts import WORD_CLASSES
 from qfsdb.summarizers.coverage.pool import Pool
 from qfsdb.summarizers.coverage.untrained import log_values
 from qfsdb.text.parsed import Floats, Integers
+from qfsdb.text.rough_embeddings import summed
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,15 @@ class Evidence:
             np.concatenate([question_place, logs.std(axis=0)]),
             untrained,
         )
+
+
+def with_meanings(pool: Pool, question: Floats, vectors: Floats) -> Pool:
+    """Adds how near each word is to the question, and to the promising sentences, whose `vectors` these are."""
+    focus = unit(softmax(2 * pool.promise).astype(np.float32) @ vectors)
+    words = summed(pool.word_tokens)
+    return replace(
+        pool, word_facts={**pool.word_facts, "to_question": words @ question, "to_focus": words @ focus}
+    )
 
 
 def prior_keys(pool: Pool) -> list[Integers]:

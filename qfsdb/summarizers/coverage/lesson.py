@@ -6,6 +6,7 @@ import numpy as np
 
 from qfsdb.features.embedding import question_vector
 from qfsdb.summarizers.coverage.concepts import MAX_USES, concepts_of, reference_texts, shares_by_use
+from qfsdb.summarizers.coverage.inputs import with_meanings
 from qfsdb.summarizers.coverage.pool import Pool, pool_of
 from qfsdb.summarizers.summary import Example
 from qfsdb.text.parsed import Floats
@@ -48,12 +49,13 @@ def lesson_of(example: Example) -> Lesson | None:
     telling_words = word_shares * (1 - stop) * (1 - pool.word_facts["parts_share"]) ** 2
     held = np.stack([pool.holds_bigram @ telling_bigrams, pool.holds_word @ telling_words], axis=1)
     held /= pool.lengths[:, None] + 4
+    question, vectors = question_vector(example.topic), rough_vectors(documents)[pool.sentences]
     return Lesson(
         group=example.group,
-        pool=pool,
+        pool=with_meanings(pool, question, vectors),
         features=example.features.values[pool.sentences],
-        vectors=rough_vectors(documents)[pool.sentences].astype(np.float16),
-        question=question_vector(example.topic),
+        vectors=vectors.astype(np.float16),
+        question=question,
         word_shares=word_shares,
         bigram_shares=bigram_shares,
         usefulness=held / (held.mean(axis=0) + 1e-3),

@@ -21,7 +21,7 @@ Network = dict[str, Floats]
 _BATCH = 512
 _SAMPLE = 20_000
 _RATE = 0.008
-_MIN_STEPS, _MAX_STEPS = 100, 6000
+_MIN_STEPS, _MAX_STEPS = 200, 6000
 # Text unlike the training text must not drive the network far outside what it saw.
 _MAX_DEVIATIONS = 5
 _MAX_LOG_RATE = 5

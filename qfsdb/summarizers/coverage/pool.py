@@ -48,6 +48,7 @@ class Pool:
     holds_word: csr_array
     word_facts: dict[str, Floats]
     word_keys: Integers
+    word_tokens: csr_array
     bigrams: Integers
     holds_bigram: csr_array
     bigram_facts: dict[str, Floats]
@@ -81,6 +82,7 @@ def pool_of(topic: ParsedTopic, features: FeatureTable, smoothing: bool, words: 
         holds_word=holds_word,
         word_facts=_facts_for(held_words, facts.words, asked_words),
         word_keys=facts.word_keys[held_words],
+        word_tokens=facts.word_tokens[held_words],
         bigrams=bigrams,
         holds_bigram=holds_bigram,
         bigram_facts=_facts_for(bigrams, facts.bigrams, asked_bigrams),

@@ -15,7 +15,7 @@ from qfsdb.base.errors import UsageError
 from qfsdb.features.embedding import question_vector
 from qfsdb.summarizers.coverage import network, priors, question_kinds, untrained
 from qfsdb.summarizers.coverage.answer import answer
-from qfsdb.summarizers.coverage.inputs import Evidence, bigram_inputs, prior_keys
+from qfsdb.summarizers.coverage.inputs import Evidence, bigram_inputs, prior_keys, with_meanings
 from qfsdb.summarizers.coverage.pool import Pool
 from qfsdb.summarizers.summary import Summary, Task
 from qfsdb.text.parsed import Floats
@@ -31,10 +31,9 @@ def predict(task: Task, pool: Pool) -> Floats:
     assert features is not None
     if list(features.names) != model["features"]:
         raise UsageError("the coverage model was trained on other features than these: train it again")
-    question = question_vector(task.topic)
-    aligned = question_kinds.alignments(
-        model["kinds"], question, rough_vectors(task.topic.documents)[pool.sentences]
-    )
+    question, vectors = question_vector(task.topic), rough_vectors(task.topic.documents)[pool.sentences]
+    pool = with_meanings(pool, question, vectors)
+    aligned = question_kinds.alignments(model["kinds"], question, vectors)
     described = np.hstack([features.values[pool.sentences], aligned])
     usefulness = network.predict(model["sentences"], described, pool.promise[:, None])
 
