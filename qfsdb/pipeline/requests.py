@@ -8,6 +8,9 @@ from qfsdb.pipeline.request_keys import Input, Inputs, Request, TextKeys
 from qfsdb.registry import MethodCall
 from qfsdb.store.records import StoredJob
 
+# The passages that people marked: a document's index, two paragraphs and a quote.
+Marks = Sequence[tuple[int, int, int, str]]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Parse(Request):
@@ -122,6 +125,7 @@ class TrainingTopic:
     needs: Inputs = ()
     references: Input = None
     group: int = 0
+    evidence: Marks = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -202,7 +206,6 @@ class Evaluate(Request):
     """The scores go by `name`. `documents` and `references` are parses, for a metric that reads them.
 
     Without a `summary`, each of the `authors`' texts is cut to `limit` and scored against the others.
-    `evidence` holds the marked passages: a document's index, two paragraphs and a quote.
     """
 
     stage = "evaluate"
@@ -213,7 +216,7 @@ class Evaluate(Request):
     summary: Input
     limit: int | None = None
     authors: Sequence[str] = ()
-    evidence: Sequence[tuple[int, int, int, str]] = ()
+    evidence: Marks = ()
     documents: Input = None
     references: Input = None
     needs: Inputs = ()

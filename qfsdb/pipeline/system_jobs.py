@@ -185,6 +185,7 @@ class SystemJobs(JobMaker):
             needs=jobs.needs(system.trainer.needs or system.summarizer.method.needs, jobs.query),
             references=jobs.references.job,
             group=group,
+            evidence=jobs.marks,
         )
 
     @remembered

@@ -15,6 +15,7 @@ from qfsdb.pipeline.requests import (
     Features,
     Gather,
     Labels,
+    Marks,
     Pairs,
     Parse,
     Senses,
@@ -129,6 +130,13 @@ class TopicJobs:
     def references(self) -> SetJobs:
         return self._set(self.topic.references, "references")
 
+    @cached_property
+    def marks(self) -> Marks:
+        indexes = self.topic.documents.indexes
+        return tuple(
+            (indexes[each.document], each.first, each.last, each.quote) for each in self.topic.evidence
+        )
+
     def add(self, request: Request, what: str, method: Configured | None = None) -> Job:
         size = self.documents.size if getattr(request, "documents", None) else 0
         return self._maker.add(request, f"{what} of {self.label}", size, self._order, method)
@@ -224,13 +232,10 @@ class TopicJobs:
         topic, reads = self.topic, metric.method.reads
         documents = self.documents if "parsed_documents" in reads and topic.documents.texts else None
         references = self.references if "parsed_references" in reads and topic.references else None
-        marked = topic.evidence if "evidence" in reads else ()
         return {
             "metric": metric.call,
             "texts": self.texts(reads),
-            "evidence": tuple(
-                (topic.documents.indexes[e.document], e.first, e.last, e.quote) for e in marked
-            ),
+            "evidence": self.marks if "evidence" in reads else (),
             "documents": documents and documents.job,
             "references": references and references.job,
             "needs": tuple(

@@ -62,12 +62,16 @@ class Task:
 
 @dataclass(frozen=True)
 class Example:
-    """A training topic. Topics with the same `group` share documents and must never predict each other."""
+    """A training topic. Topics with the same `group` share documents and must never predict each other.
+
+    `marked` holds the sentences that people marked as evidence, if the collection has any.
+    """
 
     topic: ParsedTopic
     features: FeatureTable
     references: DocumentSet
     group: int
+    marked: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)

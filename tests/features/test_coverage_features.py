@@ -3,6 +3,7 @@ import pytest
 
 from qfsdb.features.signals import windows
 from qfsdb.summarizers import COVERAGE_FEATURES
+from qfsdb.text.embeddings import embeddings
 from qfsdb.text.parsed import DocumentSet, ParsedTopic
 from qfsdb.text.question_terms import question_terms
 from tests.texts import document, document_set, features, topic
@@ -23,6 +24,13 @@ def test_relevance_peaks_at_the_sentence_that_answers():
     table = features(topic("What did the repairs cost?", DAM), "relevance", "embedding")
     assert table["match_sentence"].argmax() == table["embedding_cosine"].argmax() == 1
     assert table["match_sentence"][2] == 0
+
+
+def test_in_a_large_set_embeddings_find_the_answer_that_shares_no_word_with_the_question():
+    fair = "\n".join(f"Stall {number} of the summer fair sold jam beside the road." for number in range(220))
+    asked = topic("Which disease did the doctors treat?", fair, "Nurses gave patients drugs for malaria.")
+    assert features(asked, "embedding")["embedding_cosine"].argmax() == 220
+    assert not embeddings.is_known(asked.documents.documents[0])
 
 
 def test_windows_stop_at_a_documents_edges():

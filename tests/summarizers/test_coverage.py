@@ -11,6 +11,7 @@ from qfsdb.learners import storage
 from qfsdb.metrics.rouge.scorer import Scorer
 from qfsdb.summarizers import COVERAGE_FEATURES, SUMMARIZERS, readability
 from qfsdb.summarizers.coverage.answer import OFF_TOPIC
+from qfsdb.summarizers.coverage.lesson import lesson_of
 from qfsdb.summarizers.coverage.options import REPEATED
 from qfsdb.summarizers.selection import ALL_TIED, CUT_TO_FIT, DUPLICATE, NO_SENTENCES
 from qfsdb.summarizers.summary import Example, Task
@@ -162,6 +163,13 @@ def test_training_learns_what_references_want_against_the_formula():
     asked = example("Barley", 9).topic
     assert "prices" in summarize("coverage-untrained", asked, 11).text
     assert "weighbridge" in summarize("coverage", asked, 11).text
+
+
+def test_of_two_sentences_that_a_reference_holds_the_marked_one_counts_more():
+    both = example("Grain", 0, reference=" ".join(report("Grain").split("\n")[2:]))
+    plain, marked = (lesson_of(replace(both, marked=frozenset(marks))).usefulness for marks in ((), {2}))
+    assert plain[2, 1] < 2 * plain[3, 1]
+    assert marked[2, 1] > 3 * marked[3, 1] > 0
 
 
 def test_a_model_gives_way_to_the_formula_on_text_unlike_its_training():

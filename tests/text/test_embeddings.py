@@ -1,7 +1,8 @@
 import numpy as np
 
 from qfsdb.similarity import MEASURES
-from qfsdb.text.embeddings import embed, embeddings
+from qfsdb.text.embeddings import embed, embeddings, sentence_vectors
+from qfsdb.text.rough_embeddings import rough_vectors
 from tests.texts import document, document_set
 
 TEXT = "The river flooded the valley.\nWater covered the lowlands.\nShe bought a violin.\n. . .\n洪水"
@@ -37,3 +38,12 @@ def test_the_measure_sees_a_paraphrase_that_shares_no_word():
     assert scores[0] > 0.97
     assert scores[1] > scores[2] + 0.2
     assert ((scores >= 0) & (scores <= 1)).all()
+
+
+def test_rough_vectors_lie_near_the_encoders_and_ignore_what_is_no_word():
+    parsed = document_set(TEXT, "Uh, the river, um, flooded the valley!")
+    rough, full = rough_vectors(parsed), sentence_vectors(parsed)
+    assert (rough[:3] @ full[:3].T).argmax(axis=1).tolist() == [0, 1, 2]
+    assert not rough[3].any()
+    np.testing.assert_allclose(rough[-1], rough[0], atol=1e-6)
+    assert rough_vectors(document_set("")).shape == (0, 384)

@@ -34,6 +34,7 @@ class _OnDemand(Sequence[Value]):
 
 def run_train(request: Train, job_id: int, loader: Loader) -> Output:
     from qfsdb.learners import storage
+    from qfsdb.metrics.evidence import marked_sentences
 
     topics = [TrainingTopic(**each) for each in request.topics]
     names = loader.features(topics[0].features).names
@@ -46,7 +47,8 @@ def run_train(request: Train, job_id: int, loader: Loader) -> Output:
 
     def example(topic: TrainingTopic) -> Example:
         parsed = loader.topic(topic.query, topic.documents, topic.needs)
-        return Example(parsed, features_of(topic), loader.sentences(topic.references), topic.group)
+        marked = marked_sentences(parsed.documents, topic.evidence)
+        return Example(parsed, features_of(topic), loader.sentences(topic.references), topic.group, marked)
 
     def labelled(topic: TrainingTopic) -> LabelledTopic:
         labels = learning.read_labels(loader.connection, topic.labels)

@@ -12,13 +12,17 @@ from qfsdb.summarizers.summary import Example
 from qfsdb.text.parsed import Floats
 from qfsdb.text.rough_embeddings import rough_vectors
 
+VERSION = 2
+
+_MARKED_WEIGHT = 6
+
 
 @dataclass(frozen=True)
 class Lesson:
     """Shares are of the references that hold a word, or that hold a bigram once, twice and so on.
 
     `usefulness` is what a sentence holds of the references for each of its words, over the pool's mean:
-    in one column by bigrams and in the other by words.
+    in one column by bigrams and in the other by words, where the sentences that people marked count more.
     """
 
     group: int
@@ -49,6 +53,7 @@ def lesson_of(example: Example) -> Lesson | None:
     telling_words = word_shares * (1 - stop) * (1 - pool.word_facts["parts_share"]) ** 2
     held = np.stack([pool.holds_bigram @ telling_bigrams, pool.holds_word @ telling_words], axis=1)
     held /= pool.lengths[:, None] + 4
+    held[np.isin(pool.sentences, list(example.marked)), 1] *= _MARKED_WEIGHT
     question, vectors = question_vector(example.topic), rough_vectors(documents)[pool.sentences]
     return Lesson(
         group=example.group,
