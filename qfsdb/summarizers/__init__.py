@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from qfsdb.registry import CHAT, Method, Parameter
 from qfsdb.resources import embedding_model_identity
-from qfsdb.summarizers.matching_parameters import MATCHING
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,13 @@ SUMMARIZERS = {
     ),
     "matching": Summarizer(
         "qfsdb.summarizers.matching:summarize",
-        {**SELECTION, **MATCHING},
+        {
+            **SELECTION,
+            "smoothing": Parameter(True),
+            "fill": Parameter(True),
+            "question_types": Parameter(False),
+            "granularity": Parameter(False),
+        },
         description="Paper 2: the sentences closest to each of the question's statements",
     ),
     "biased-lexrank": Summarizer(

@@ -11,24 +11,21 @@ import numpy as np
 from qfsdb.text.granularity import detail, earliness, typicality
 from qfsdb.text.parsed import DocumentSet, Floats, Sentence, memoized
 from qfsdb.text.question_terms import speakers
+from qfsdb.text.reformulation.words import word_set
 
 QuestionType = Literal["fact", "opinion", "narrative"]
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_ASKS_OPINION = _words(
+_ASKS_OPINION = word_set(
     """agree argue argument attitude belief believe controversy criticism criticize debate disagree feel feeling
     objection opinion oppose prefer preference propose react reaction recommend should stance suggest suggestion
     think view viewpoint"""
 )
-_ASKS_NARRATIVE = _words(
+_ASKS_NARRATIVE = word_set(
     """biography career chronology event evolution evolve happen history journey plot storyline timeline
     unfold"""
 )
-_ATTRIBUTES = _ASKS_OPINION | _words(
+_ATTRIBUTES = _ASKS_OPINION | word_set(
     "accord blame claim complain condemn doubt fear hope insist praise say tell urge warn welcome worry"
 )
 

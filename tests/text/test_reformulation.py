@@ -136,6 +136,8 @@ def test_forms(case):
 
 def test_a_question_that_the_rules_cannot_reorder_stays_as_asked():
     assert stated("Why is the famine?") == ["why is the famine: *"]
+    slip = "what are some practices for storage do you recommend"
+    assert stated(f"{slip}?") == [f"{slip}: *"]
 
 
 def test_a_pronoun_can_mean_the_title():

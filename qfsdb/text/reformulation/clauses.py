@@ -5,7 +5,17 @@ from collections.abc import Iterator
 
 from qfsdb.text import wordnet
 from qfsdb.text.reformulation.verbs import is_inverted
-from qfsdb.text.reformulation.words import AUXILIARIES, DO, WH_WORDS, Phrase, Word, spaced, trimmed, word_set
+from qfsdb.text.reformulation.words import (
+    AUXILIARIES,
+    DO,
+    WH_WORDS,
+    Phrase,
+    Word,
+    lowered,
+    spaced,
+    trimmed,
+    word_set,
+)
 
 # Known by spelling, because the tagger takes an opening Name, List or Track for a noun.
 IMPERATIVES = word_set(
@@ -14,6 +24,7 @@ IMPERATIVES = word_set(
     illustrate include indicate list mention name note outline present provide rank recount relate report review
     say show specify state summarise summarize tell trace track"""
 )
+_JOINTS = word_set("and or but , / :")
 _PREAMBLE = re.compile(
     r"(?:(?:also|additionally|briefly|finally|furthermore|please|specifically|then|so|in addition"
     r"|in particular|if so|if not|if yes|if (?:it|they|there) (?:is|are|do|does|did|has|have|was|were)(?: not)?(?= ,)"
@@ -39,7 +50,7 @@ def clauses(sentence: Phrase) -> Iterator[Phrase]:
     start = 0
     for place, word in enumerate([*sentence, Word("?")]):
         if word.text in ("?", ";"):
-            words = _opening_first(_without_preamble(trimmed(sentence[start:place])))
+            words = _opening_first(_without_preamble(sentence[start:place]))
             for conjunct in filter(None, _conjuncts(words)):
                 yield from _scopes(conjunct)
             start = place + 1
@@ -89,7 +100,7 @@ def _opens_inverted(words: Phrase) -> bool:
 
 def _without_hedges(words: Phrase) -> Phrase:
     """Drops the `, if anything,` of `What, if anything, was done?`, and moves `, and by whom,` to the end."""
-    text = "".join(f"{word.lower} " for word in words)
+    text = f"{lowered(words)} "
     if not (match := _ASIDE.search(text)):
         return words
     start, end = (text.count(" ", 0, offset) for offset in match.span())
@@ -99,7 +110,8 @@ def _without_hedges(words: Phrase) -> Phrase:
 
 
 def _without_preamble(words: Phrase) -> Phrase:
-    match = _PREAMBLE.match("".join(f"{word.lower} " for word in words))
+    words = trimmed(words)
+    match = _PREAMBLE.match(f"{lowered(words)} ")
     return spaced(words[match[0].count(" ") :]) if match else words
 
 
@@ -108,47 +120,35 @@ def _opening_first(words: Phrase) -> Phrase:
     if _asks(words) or (words and words[0].lower in AUXILIARIES):
         return words
     for place, word in enumerate(words):
-        if word.text in (",", ":") and _asks(rest := _without_preamble(trimmed(words[place + 1 :]))):
+        if word.text in (",", ":") and _asks(rest := _without_preamble(words[place + 1 :])):
             opening = words[0]
-            if (
-                any(each.dep == "ROOT" and each.is_finite for each in words[:place])
-                and rest[0].lower
-                in (
-                    "which",
-                    "who",
-                    *AUXILIARIES,
-                )
-                and not opening.is_preposition
-            ):
+            follows_clause = any(each.dep == "ROOT" and each.is_finite for each in words[:place])
+            may_continue = rest[0].lower in ("which", "who", *AUXILIARIES)
+            if follows_clause and may_continue and not opening.is_preposition:
                 continue
             text = opening.text if opening.tag.startswith("NNP") or opening.text == "I" else opening.lower
             return [*rest, Word(",", ",", joined=True), Word(text, opening.tag), *words[1:place]]
     return words
 
 
-def _conjuncts(words: Phrase) -> Iterator[Phrase]:
+def _conjuncts(words: Phrase) -> list[Phrase]:
     if not (_asks(words) or (words and words[0].lower in AUXILIARIES)):
-        yield words
-        return
+        return [words]
     parts: list[Phrase] = [[]]
     for place, word in enumerate(words):
-        if word.lower in ("and", "or", "but", ",", "/", ":") and trimmed(
-            _without_preamble(trimmed(parts[-1]))
-        ):
-            rest = _without_preamble(trimmed(words[place + 1 :]))
+        if word.lower in _JOINTS and trimmed(_without_preamble(parts[-1])):
             continues_request = is_imperative(words) and question_word(trimmed(parts[-1])) is not None
-            if _starts_another(parts[-1], word, rest, continues_request):
+            if _starts_another(parts[-1], word, _without_preamble(words[place + 1 :]), continues_request):
                 parts.append([])
                 continue
         parts[-1].append(word)
-    parts = [_without_preamble(trimmed(part)) for part in parts]
+    return list(_completed([_without_preamble(part) for part in parts]))
 
+
+def _completed(parts: list[Phrase]) -> Iterator[Phrase]:
+    """Gives a part the words that it shares with a later one."""
     for place, part in enumerate(parts):
-        if (
-            [word.lower for word in part] == ["how", "many"]
-            and place + 1 < len(parts)
-            and question_word(parts[place + 1]) == 0
-        ):
+        if lowered(part) == "how many" and place + 1 < len(parts) and question_word(parts[place + 1]) == 0:
             yield [*part, *parts[place + 1][1:]]  # how many and what kinds of arms were seized
         elif (
             not any(word.is_verb for each in parts[: place + 1] for word in each)
@@ -176,7 +176,7 @@ def _shared_clause(words: Phrase) -> Phrase:
 
 def _scopes(words: Phrase) -> Iterator[Phrase]:
     """`worldwide and in specific countries` asks twice: first about the whole, then about its parts."""
-    text = " ".join(word.lower for word in words)
+    text = lowered(words)
     if not (match := _WHOLE_AND_PARTS.search(text)):
         yield words
         return
@@ -199,15 +199,15 @@ def _starts_another(before: Phrase, joint: Word, rest: Phrase, continues_request
     if (place := question_word(rest)) is not None:
         if rest[place].lower in ("what", "how", "why"):
             return True
-        if [word.lower for word in rest[:2]] == ["which", "to"]:
+        if lowered(rest[:2]) == "which to":
             return False
         has_auxiliary = any(word.lower in AUXILIARIES for word in rest[place + 1 : place + 3])
         if joint.text == ",":
             is_bare = len(rest) == place + 1 or rest[place + 1].lower in (",", "and")
             # Unlike a relative clause, it is inverted or leads on to one more question.
             is_listed = any(
-                joint.lower == "and" and question_word(rest[at + 1 :]) is not None
-                for at, joint in enumerate(rest)
+                word.lower == "and" and question_word(rest[at + 1 :]) is not None
+                for at, word in enumerate(rest)
             )
             is_direct = has_auxiliary and (
                 rest[0].lower in ("when", "where")

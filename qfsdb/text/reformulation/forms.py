@@ -7,7 +7,7 @@ from itertools import pairwise
 from qfsdb.text.reformulation.clauses import is_imperative, question_word
 from qfsdb.text.reformulation.questions import answer_is, wh_statement
 from qfsdb.text.reformulation.verbs import precedes_subject, uninvert
-from qfsdb.text.reformulation.words import ANSWER, AUXILIARIES, DO, Phrase, phrase, spaced, trimmed
+from qfsdb.text.reformulation.words import ANSWER, AUXILIARIES, DO, Phrase, lowered, phrase, spaced, trimmed
 from qfsdb.text.relations import SUBJECTS
 
 # Words between a request's verb and what it asks about.
@@ -56,7 +56,7 @@ def _is_garbled(statement: Phrase) -> bool:
 
 
 def _by_rule(words: Phrase, previous: Phrase, is_question: bool, embedded: bool) -> Phrase | None:
-    text = " ".join(word.lower for word in words)
+    text = lowered(words)
     if text.startswith(("do not ", "exclude ", "ignore ", "omit ")) and not is_question:
         return None
     if question_word(words) is not None:
@@ -99,12 +99,12 @@ def _whether(words: Phrase) -> Phrase:
 
 
 def _request(words: Phrase, previous: Phrase) -> Phrase | None:
-    filler = _FILLER.match(" ".join(word.lower for word in words))
+    filler = _FILLER.match(lowered(words))
     words = trimmed(words[filler[0].count(" ") if filler else 0 :])
     if not words:
         return None
     if words[0].lower in ("whether", "if") and len(words) > 1:
-        skipped = 3 if [word.lower for word in words[1:3]] == ["or", "not"] else 1
+        skipped = 3 if lowered(words[1:3]) == "or not" else 1
         return _whether(spaced(words[skipped:]))
     if question_word(words) is not None:
         return wh_statement(words, previous, embedded=True)

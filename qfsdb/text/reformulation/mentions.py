@@ -5,7 +5,16 @@ from typing import Literal
 
 from qfsdb.text import wordnet
 from qfsdb.text.reformulation.clauses import is_imperative
-from qfsdb.text.reformulation.words import AUXILIARIES, WH_WORDS, Phrase, Word, is_plural, spaced, word_set
+from qfsdb.text.reformulation.words import (
+    AUXILIARIES,
+    WH_WORDS,
+    Phrase,
+    Word,
+    is_plural,
+    lowered,
+    spaced,
+    word_set,
+)
 
 Role = Literal["subject", "object", "oblique"]
 
@@ -97,7 +106,7 @@ def mentions(clause: Phrase) -> list[Mention]:
 
 def _moved(words: Phrase) -> Phrase:
     """Their places in another sentence mean nothing to the rules that read this one."""
-    if [word.lower for word in words[:2]] == ["the", "most"] and len(words) == 3:
+    if lowered(words[:2]) == "the most" and len(words) == 3:
         words = words[2:]
     first, *rest = spaced([replace(word, index=-1, head=-2, dep="compound") for word in words])
     if first.lower in ("a", "an", "any", "some"):

@@ -21,6 +21,7 @@ from qfsdb.text.reformulation.words import (
     Phrase,
     Word,
     is_plural,
+    lowered,
     phrase,
     spaced,
     trimmed,
@@ -92,7 +93,7 @@ def _statement(words: Phrase, previous: Phrase, embedded: bool) -> Phrase:
 
 def _elliptical(preposition: Phrase, wh: str, after: Phrase, previous: Phrase) -> Phrase | None:
     """`Why?`, `Why not?` and `How much?` ask again about the statement before."""
-    text = " ".join(word.lower for word in after)
+    text = lowered(after)
     if text in ("", "not", "so"):
         if not previous:
             return answer_is(phrase("the reason" if wh == "why" else "the answer"))

@@ -83,6 +83,11 @@ def phrase(text: str) -> Phrase:
     return [Word(word, joined=word in ",:") for word in text.split()]
 
 
+def lowered(words: Phrase) -> str:
+    """The words in lower case with a space between each two, for matching."""
+    return " ".join(word.lower for word in words)
+
+
 def render(words: Phrase) -> str:
     return "".join(word.text if word.joined else f" {word.text}" for word in words).strip()
 
@@ -116,7 +121,7 @@ def is_plural(words: Phrase) -> bool:
     core = noun_phrase(words)
     if not core:
         return False
-    rest = " ".join(word.lower for word in words[len(core) :])
+    rest = lowered(words[len(core) :])
     is_conjoined = bool(
         re.match(
             r"and |, (?!including |such as )|(?:(?!between |including |: ).)*(?:, and|and the|and its|and their) ",
