@@ -1,6 +1,5 @@
 """The inputs of a speed run, and the databases that several of its parts use. Each is made once, when first needed."""
 
-import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
@@ -18,8 +17,6 @@ _STORED = """
            sum(greatest(reltuples, 0))::bigint as rows, round(sum(pg_total_relation_size(oid)) / 1e6) as megabytes
     from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace"""
 
-_log = logging.getLogger(__name__)
-
 
 class DefaultRun(NamedTuple):
     """A database after `ingest` and `jobs run`, what those took, and the number of documents."""
@@ -30,11 +27,12 @@ class DefaultRun(NamedTuple):
 
 
 class Setting(ExitStack):
-    """Leaving it stops its databases and deletes them."""
+    """`sizes` describes each database of `default_run`. Leaving the setting stops and deletes them all."""
 
     def __init__(self, data: Path, release: Path | None, piles: Sequence[Path] | None, shrink: int) -> None:
         super().__init__()
         self.data, self.piles, self.shrink = data, piles, shrink
+        self.sizes: list[dict[str, int]] = []
         self._release = release
 
     @cached_property
@@ -59,7 +57,8 @@ class Setting(ExitStack):
         tree = corpora.as_duc(topics, bench.folder / lookups.COLLECTION)
         taken = bench("ingest", tree) + bench("jobs", "run")
         (stored,) = bench.query(_STORED)
-        _log.info("stored for %d topics: %s", len(topics), stored)
+        if command is QFSDB:
+            self.sizes.append({"topics": len(topics), **stored})
         return DefaultRun(bench, taken, stored["documents"])
 
     @cached_property

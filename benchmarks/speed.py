@@ -90,6 +90,24 @@ def machine() -> str:
     )
 
 
+def print_page(
+    rows: list[Row], sizes: list[dict[str, int]], failures: dict[str, str], seconds: float
+) -> None:
+    print(f"{machine()}. One run, of {seconds / 60:.0f} minutes.\n")
+    print(HEADER, *rows, sep="\n")
+    if sizes:
+        print(
+            "\n| Topics | Documents | Sentences | Rows, as Postgres estimates | Database |\n"
+            + "|---:" * 5
+            + "|"
+        )
+    for size in sizes:
+        print("| {topics:,} | {documents:,} | {sentences:,} | {rows:,} | {megabytes:,} MB |".format_map(size))
+    for part, cause in failures.items():
+        print(f"\nNot measured in full: `{part}` ({cause}).")
+    sys.stdout.flush()
+
+
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="run only these")
@@ -117,10 +135,7 @@ def main() -> None:
     started = time.perf_counter()
     with Setting(given.data, given.release, given.piles, given.shrink) as setting:
         rows, failures = measure(sorted(given.parts, key=PARTS.index), setting, given.minutes)
-        print(f"{machine()}. One run, of {(time.perf_counter() - started) / 60:.0f} minutes.\n")
-        print(HEADER, *rows, sep="\n", flush=True)
-        for part, cause in failures.items():
-            print(f"\nNot measured in full: `{part}` ({cause}).", flush=True)
+        print_page(rows, setting.sizes, failures, time.perf_counter() - started)
     sys.exit(bool(failures))
 
 
