@@ -81,6 +81,7 @@ class Setting(ExitStack):
     def _warmed(self, command: list[Any]) -> list[Any]:
         """The command, once its downloads and compiled kernels are in place."""
         with workbench(command) as bench:
+            bench("resources", "fetch")
             bench("demo")
             (story := bench.folder / "story.txt").write_text(self.stories[0].documents[0].text)
             bench("summarize", story, "-q", self.stories[0].question)
