@@ -86,3 +86,11 @@ def test_a_job_runs_once_after_its_inputs_and_a_failure_blocks_only_what_needs_i
     assert sorted(job.id for job in ran) == [job.id for job in jobs if job not in doomed]
     assert {job for job in jobs if job.state == "blocked"} == doomed
     assert schedule.remaining == 0
+
+
+def test_a_kinds_first_job_goes_early_and_its_others_wait_for_it_while_there_is_other_work():
+    jobs = [Job("ab"[number // 3], {"n": number}, {}, "", id=number, order=number) for number in range(6)]
+    schedule = Schedule(jobs)
+    assert schedule.next_batch(2) + schedule.next_batch(2) == [jobs[0], jobs[3]]
+    schedule.settle(jobs[3], "done")
+    assert [job.id for _ in range(4) for job in schedule.next_batch(2)] == [4, 5, 1, 2]

@@ -16,6 +16,8 @@ _BATCH_JOBS = 100
 _BATCH_GROWTH = 12
 # What a job costs beyond its text, in characters.
 _JOB_SIZE = 300
+# The kinds' turns. A kind's first job may compile kernels for the rest, so it goes early, and they go after others.
+_UNTRIED, _TRIED, _ON_TRIAL = range(3)
 
 Kind = tuple[str, ...]
 
@@ -39,6 +41,7 @@ class Schedule:
         self._postponed: list[tuple[float, int, Job]] = []
         self._suspects: set[Job] = set()
         self._supplied: set[Kind] = set()
+        self._turns: dict[Kind, int] = {}
         self._pace: dict[Kind, float] = {}
         self._largest_batch: Counter[Kind] = Counter()
         unfinished = [job for job in jobs if job.state != "done"]
@@ -56,14 +59,19 @@ class Schedule:
         return bool(self._suspects)
 
     def next_batch(self, workers: int, without_supplied: bool = False) -> list[Job]:
-        """Ready jobs of one kind: the first by `order`, then by stage. Empty if none is ready."""
+        """Ready jobs of one kind: the first by turn, then by `order`, then by stage. Empty if none is ready."""
         while self._postponed and self._postponed[0][0] <= time.monotonic():
             self._push(heapq.heappop(self._postponed)[2])
         kinds = self._ready.keys() - self._supplied if without_supplied else self._ready
-        heads = [(ready[0][0], self._ranks[kind[0]], kind) for kind in kinds if (ready := self._ready[kind])]
+        heads = [
+            (self._turns.get(kind, _UNTRIED), ready[0][0], self._ranks[kind[0]], kind)
+            for kind in kinds
+            if (ready := self._ready[kind])
+        ]
         if not heads:
             return []
-        kind = min(heads)[2]
+        kind = min(heads)[-1]
+        self._turns.setdefault(kind, _ON_TRIAL)
         ready = self._ready[kind]
         most = min(_BATCH_JOBS, _BATCH_GROWTH * self._largest_batch[kind], -(-len(ready) // workers))
         batch = [heapq.heappop(ready)[2]]
@@ -84,6 +92,7 @@ class Schedule:
     def settle(self, job: Job, state: str) -> list[Job]:
         """Returns the jobs that this one now blocks."""
         job.state = state
+        self._turns[_kind(job)] = _TRIED
         self._suspects.discard(job)
         del self._waiting_for[job]
         if state != "done":
@@ -96,6 +105,7 @@ class Schedule:
         return []
 
     def postpone(self, job: Job, seconds: float) -> None:
+        self._turns[_kind(job)] = _TRIED
         heapq.heappush(self._postponed, (time.monotonic() + seconds, job.id, job))
 
     def mark_supplied(self, job: Job) -> None:
