@@ -20,7 +20,7 @@ def on_replacing(replaced: Sequence[BoundRun], runs: Sequence[Run], dry_run: boo
         verb = verbs[(each.system, each.collection) in names]
         systems[each.collection, verb, each.split, each.words].append(each.system)
     return [
-        f"{collection}: {verb} the earlier {listed(names)} ({split}, {words} words)"
+        f"{collection}: {verb} the earlier results of {listed(names)} ({split}, {words} words)"
         for (collection, verb, split, words), names in systems.items()
     ]
 

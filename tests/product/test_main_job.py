@@ -117,7 +117,7 @@ def test_a_changed_parameter_recomputes_only_what_depends_on_it(demo, run, tmp_p
     assert set(run(svm(tmp_path)).computed) == {"train", "summarize", "evaluate"}
     report = run(svm(tmp_path, f"[systems.parameters]\n{change}"))
     assert set(report.computed) == stages
-    assert any("replaced the earlier essk+svm" in note for note in report.notes)
+    assert any("replaced the earlier results of essk+svm" in note for note in report.notes)
     (parameters,) = rows("select parameters from results where experiment = 'mine' and metric = 'rouge-2'")
     name, _, given = change.split()
     assert parameters[0][name] == float(given)
@@ -350,7 +350,7 @@ def test_a_reused_model_is_credited_to_the_collection_that_it_was_asked_of(demo,
 def test_a_run_says_what_it_replaces_and_drops_and_a_dry_run_what_it_would(demo, run, tmp_path):
     smaller = write(tmp_path / "default.toml", 'words = 50\n[[systems]]\nsummarizer = "lead"')
     would = " ".join(run(smaller, dry_run=True).notes)
-    assert "would replace the earlier lead (untrained, 250 words)" in would
-    assert "would drop the earlier biased-lexrank" in would
+    assert "would replace the earlier results of lead (untrained, 250 words)" in would
+    assert "would drop the earlier results of biased-lexrank" in would
     assert value("select count(*) from experiment_runs where experiment = 'default'") == len(DEFAULT)
-    assert "dropped the earlier biased-lexrank" in " ".join(run(smaller).notes)
+    assert "dropped the earlier results of biased-lexrank" in " ".join(run(smaller).notes)
