@@ -17,6 +17,8 @@ from qfsdb.summarizers.coverage.inputs import Evidence, bigram_inputs, prior_key
 from qfsdb.summarizers.coverage.lesson import Lesson, lesson_of
 from qfsdb.summarizers.summary import Example
 
+VERSION = 2
+
 # Nearly all bigrams are unlikely and in no reference. This share of those is kept, and weighted up.
 _MISSES_KEPT = 0.15
 _LEAST_USUAL_NOVELTY = 0.45
@@ -101,4 +103,4 @@ def _fit_bigrams(lessons: list[Lesson], evidence: list[Evidence], generator: Gen
         inputs = bigram_inputs(lesson.pool, own, own_priors, kept)
         samples.append((inputs.astype(np.float16), own.untrained[kept], shares[kept], 1 / chance[kept]))
     rows = network.Rows(*map(np.concatenate, zip(*samples)))
-    return {"priors": list(tables), "bigrams": network.fit(rows, generator, hidden=96, epochs=5, decay=20)}
+    return {"priors": list(tables), "bigrams": network.fit(rows, generator, hidden=96, epochs=8, decay=20)}
