@@ -80,7 +80,7 @@ class Loader:
         return request
 
     def document(self, parse_job_id: int) -> ParsedDocument:
-        return ParsedDocument(*self._sentences([parse_job_id]))
+        return ParsedDocument(self._sentences([parse_job_id])[0])
 
     def bodies(self, text_keys: Sequence[str]) -> list[str]:
         return self._small.many(text_keys, partial(annotations.text_bodies, self.connection), sys.getsizeof)

@@ -1,6 +1,6 @@
 """What every stage's request has in common: how it becomes a job, and is read back from one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import cache
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypedDict
@@ -68,8 +68,7 @@ class _Field(NamedTuple):
     is_call: bool
 
 
-@cache
-def _fields(kind: type) -> list[_Field]:
+def _read_fields(kind: type) -> list[_Field]:
     return [
         _Field(
             each.name,
@@ -79,6 +78,9 @@ def _fields(kind: type) -> list[_Field]:
         )
         for each in fields(kind)
     ]
+
+
+_fields: Callable[[type], list[_Field]] = cache(_read_fields)
 
 
 @cache
