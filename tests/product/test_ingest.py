@@ -14,6 +14,7 @@ from qfsdb.corpora.topic_records import topic_object
 from qfsdb.experiments.splits import cross_validation, held_out
 from qfsdb.store import collections
 from qfsdb.store.catalog import require_collection
+from qfsdb.store.documents import document_metadata
 from tests.corpora.test_groups import prose
 from tests.corpora.test_json_corpora import MEETING
 from tests.corpora.test_tables import WHOLE
@@ -38,7 +39,7 @@ def test_a_topic_is_stored_whole(database):
     assert (whole.documents.names, whole.documents.indexes) == (("a", "b"), {"a": 0, "b": 1, "c": 1})
     assert (len(whole.query), len(bare.query), bare.documents.texts) == (2, 1, ())
     with qfsdb.Workbench().connect() as connection:
-        details = collections.document_metadata(connection, whole.documents.content_key)
+        details = document_metadata(connection, whole.documents.content_key)
     assert [each["blocks"] for each in details] == [(), WHOLE.documents[1].blocks]
     assert value("select metadata->'tags'->>0 from topic_texts where topic = 't'") == "a"
     assert rows("select text, weight from unit_texts where topic = 't'") == [("Dry.", 0.5)]
