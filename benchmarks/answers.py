@@ -9,6 +9,7 @@ import gzip
 import json
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
@@ -33,16 +34,22 @@ def unpacked(package: str, paths: list[str], folder: Path) -> Path:
     return folder
 
 
+def piles_in(file: Path) -> Iterator[tuple[Path, list[dict]]]:
+    """Each pile's folder, and its questions."""
+    given = json.loads(file.read_text())
+    for name, source in given["piles"].items():
+        folder = unpacked(**source, folder=Path(tempfile.gettempdir(), "qfsdb-piles", name))
+        yield folder, [each for each in given["questions"] if each["pile"] == name]
+
+
 def share_held(keys: list[str], text: str) -> float:
     said = " ".join(words_of(text))
     return fmean(" ".join(words_of(key)) in said for key in keys)
 
 
 def print_figures(file: Path, show: bool) -> None:
-    given, results = json.loads(file.read_text()), []
-    for name, source in given["piles"].items():
-        asked = [each for each in given["questions"] if each["pile"] == name]
-        folder = unpacked(**source, folder=Path(tempfile.gettempdir(), "qfsdb-piles", name))
+    results = []
+    for folder, asked in piles_in(file):
         answers = qfsdb.summarize_many(folder, [each["question"] for each in asked])
         results += zip((each["keys"] for each in asked), answers)
         if show:

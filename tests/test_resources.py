@@ -81,7 +81,16 @@ def test_a_cache_that_cannot_be_written(cache):
 def test_a_filled_cache_elsewhere_needs_no_client_and_is_not_written_to(tmp_path, monkeypatch):
     monkeypatch.delenv("QFSDB_SPACY_MODEL", raising=False)
     fetched = resources.fetch_all()
-    assert set(fetched) == {"spacy", "wordnet", "embeddings", "tokens", "reranker", "pandoc", "postgres"}
+    assert set(fetched) == {
+        "spacy",
+        "wordnet",
+        "embeddings",
+        "tokens",
+        "reader",
+        "reranker",
+        "pandoc",
+        "postgres",
+    }
     for folder in resources.cache_folder().glob("[!.]*"):
         (tmp_path / folder.name).symlink_to(folder)
     before = set(tmp_path.iterdir())

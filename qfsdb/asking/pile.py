@@ -1,7 +1,6 @@
 """A user's files, read once and then asked any number of questions, with no database."""
 
 import gc
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from qfsdb.asking.values import Answer, Line
 from qfsdb.backends.cache import keeping_in
 from qfsdb.backends.runtime import using_threads
 from qfsdb.base.arguments import Paths, as_paths, check_word_limit
+from qfsdb.base.cores import cores
 from qfsdb.base.errors import InputError, UsageError
 from qfsdb.base.messages import listed
 from qfsdb.documents.cleaning import lacks_latin, one_line, script_notes
@@ -25,9 +25,10 @@ from qfsdb.summarizers.answer.choice import choose, nearest
 from qfsdb.summarizers.answer.editing import edited
 from qfsdb.summarizers.answer.verdict import BROAD_PASSAGES, UNANSWERED, verdict
 from qfsdb.summarizers.summary import Rewrite, Summary
+from qfsdb.text.answerability import absent_words
 from qfsdb.text.parsed import DocumentSet, ParsedTopic
 from qfsdb.text.passage_index import PassageIndex
-from qfsdb.text.passage_ranking import SHORTLIST, Ranking, absent_words, rank
+from qfsdb.text.passage_ranking import SHORTLIST, Ranking, rank
 
 OtherSystem = Callable[[ParsedTopic, int], Summary]
 
@@ -66,13 +67,13 @@ class Pile:
         workers: int | None,
     ) -> None:
         self.documents, self.skipped = list(documents), tuple(skipped)
-        self._memory, self._lock, self._threads = memory, RLock(), workers or min(_cores(), 8)
+        self._memory, self._lock, self._threads = memory, RLock(), workers or min(cores(), 8)
         with self._working():
             splittings = split_documents(documents)
-        self._index = PassageIndex(
+        self.index = PassageIndex(
             [each.document for each in splittings], [each.postings for each in splittings]
         )
-        if not len(self._index):
+        if not len(self.index):
             where = listed(list(map(str, paths))) or "the documents"
             raise InputError(f"found no text in {where}: {listed(skipped) or 'no files'}")
         self._citer = Citer(self.documents, splittings, paths)
@@ -91,9 +92,9 @@ class Pile:
             raise UsageError("the question is empty")
         notes = script_notes((["the question"] if lacks_latin(question) else []) + self._foreign)
         shortlist = min(max(SHORTLIST, words // _WORDS_A_PASSAGE), _LONGEST_SHORTLIST)
-        ranking = cache(lambda: rank(self._index, question, shortlist))
+        ranking = cache(lambda: rank(self.index, question, shortlist))
         with self._working():
-            kind = verdict(self._index, question, ranking)
+            kind = verdict(self.index, question, ranking)
             if kind == "unanswered":
                 return self._declined(question, ranking(), notes)
             if system:
@@ -101,7 +102,7 @@ class Pile:
             elif kind == "broad":
                 lines, said = self._broad(question, words, edit)
             else:
-                summary = choose(self._index, ranking(), words)
+                summary = choose(self.index, ranking(), words)
                 summary = self._edited(summary, words) if edit else summary
                 lines, said = self._cited(summary), summary.notes
         marked = self._citer.with_partial_marked(lines)
@@ -115,11 +116,11 @@ class Pile:
             yield
 
     def _cited(self, summary: Summary) -> list[Line]:
-        return [self._citer.of_sentence(line, *self._index.locate(line.index)) for line in summary.lines]
+        return [self._citer.of_sentence(line, *self.index.locate(line.index)) for line in summary.lines]
 
     def _declined(self, question: str, ranking: Ranking, notes: Iterable[str]) -> Answer:
-        absent = tuple(absent_words(self._index, question))
-        places = tuple(self._cited(nearest(self._index, ranking)))
+        absent = tuple(absent_words(self.index, question))
+        places = tuple(self._cited(nearest(self.index, ranking)))
         return Answer(question, (), (*notes, UNANSWERED), self.skipped, False, absent, places)
 
     # All that follows needs the parser, which takes longer to import than a question takes to answer.
@@ -135,7 +136,7 @@ class Pile:
         """All of a small pile. Of a large one, evenly spaced passages, each moved to its section's opening if near."""
         from qfsdb.asking.parsing import parsed
 
-        index = self._index
+        index = self.index
         paragraphs: defaultdict[int, set[int | None]] = defaultdict(set)
         step = max(len(index) / BROAD_PASSAGES, 1)
         for number in range(min(len(index), BROAD_PASSAGES)):
@@ -172,8 +173,8 @@ class Pile:
             words,
             self._sample,
         )
-        if len(self._index) > BROAD_PASSAGES:
-            notes += (f"this summarizes {BROAD_PASSAGES} of {len(self._index):,} passages, evenly spaced",)
+        if len(self.index) > BROAD_PASSAGES:
+            notes += (f"this summarizes {BROAD_PASSAGES} of {len(self.index):,} passages, evenly spaced",)
         return lines, notes
 
     def _edited(self, summary: Summary, words: int) -> Summary:
@@ -184,8 +185,8 @@ class Pile:
         places = {}
         paragraphs: defaultdict[int, set[int | None]] = defaultdict(set)
         for line in summary.lines:
-            number, at = self._index.locate(line.index)
-            document = self._index.documents[number]
+            number, at = self.index.locate(line.index)
+            document = self.index.documents[number]
             paragraph = document.paragraphs[at]
             if document.block(at).kind not in ("code", "row"):
                 places[number, paragraph, line.text] = line.index
@@ -212,7 +213,3 @@ def _collecting_rarely() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
@@ -23,9 +22,7 @@ def encode(texts: Sequence[str], max_tokens: int) -> Floats:
 
 def token_vectors(texts: Sequence[Sequence[str]]) -> list[tuple[Floats, Integers]]:
     """For each text, given in pieces: a unit vector a token, in context, and the row where each piece starts."""
-    pieces = [model().fitted(text, _PASSAGE_TOKENS) for text in texts]
-    results = model().by_token([tuple(chain.from_iterable(each)) for each in pieces])
-    return [(unit(rows), np.cumsum([0, *map(len, each[:-1])])) for each, (_, rows) in zip(pieces, results)]
+    return [(unit(rows), starts) for _, rows, starts in model().by_piece(texts, _PASSAGE_TOKENS)]
 
 
 def unit(vectors: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
@@ -31,13 +30,8 @@ def rerank_pieces(question: str, texts: Sequence[Sequence[str]]) -> list[tuple[f
 
     Attention has a row a piece, and a column for the token that decides and one for the question's tokens.
     """
-    pieces = [model().fitted(text, _TEXT_TOKENS) for text in texts]
-    asked = model().tokens(question, _QUESTION_TOKENS)
-    results = model().by_token([tuple(chain.from_iterable(each)) for each in pieces], asked)
-    return [
-        (float(logits[0]), np.add.reduceat(rows, np.cumsum([0, *map(len, each[:-1])])))
-        for each, (logits, rows) in zip(pieces, results)
-    ]
+    results = model().by_piece(texts, _TEXT_TOKENS, model().tokens(question, _QUESTION_TOKENS))
+    return [(float(logits[0]), np.add.reduceat(rows, starts)) for logits, rows, starts in results]
 
 
 @cache

@@ -1,28 +1,40 @@
-"""ONNX Runtime, which runs the encoder and the reranker. Nothing here reports home."""
+"""ONNX Runtime, which runs the encoder, the reranker and the reader. Nothing here reports home."""
 
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from qfsdb.text.parsed import Floats
+from qfsdb.text.parsed import Floats, Integers
 
 Tokens = tuple[int, ...]
 
 # The files in a model's folder.
 NETWORK, TOKENIZER = "network.onnx", "tokenizer.json"
-_UNKNOWN, FIRST, SEPARATOR = 100, 101, 102
 _MAX_TOKEN_CHARACTERS = 20
 # Larger batches leave the processor's cache and are slower.
 _BATCH_TOKENS = 320
 _MAX_PADDING = 12
 
 _threads: ContextVar[int] = ContextVar("threads", default=1)
+
+
+class Marks(NamedTuple):
+    """The special tokens of a family of models. `between` parts the two texts of a pair."""
+
+    first: int
+    between: Tokens
+    last: int
+    unknown: int
+
+
+BERT, ROBERTA = Marks(101, (102,), 102, 100), Marks(0, (2, 2), 2, 3)
 
 
 @contextmanager
@@ -38,9 +50,10 @@ def using_threads(count: int) -> Iterator[None]:
 class Bert:
     """A network made by `bert_graph`, with its tokenizer, which neither pads nor truncates."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, marks: Marks = BERT) -> None:
         from tokenizers import Tokenizer
 
+        self._marks = marks
         self._session = open_network(folder / NETWORK)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
@@ -52,35 +65,46 @@ class Bert:
         start = text[: limit * _MAX_TOKEN_CHARACTERS]
         return tuple(self._tokenizer.encode(start, add_special_tokens=False).ids[:limit])
 
-    def fitted(self, pieces: Sequence[str], limit: int) -> list[Tokens]:
-        """Tokens for each piece of a text, with the longest cut until all fit `limit`. Each keeps at least one."""
-        each = [self.tokens(piece, limit) or (_UNKNOWN,) for piece in pieces]
-        while sum(map(len, each)) > limit and (longest := max(map(len, each))) > 1:
-            each = [tokens[: longest * 9 // 10] for tokens in each]
-        return each
-
     def by_text(self, texts: Sequence[Tokens], before: Tokens | None = None) -> Floats:
         """A row for each of one or more texts, each read as the second of a pair if there is a `before`."""
         return np.stack([row for (row,) in self._run(["by_text"], texts, before)])
 
-    def by_token(self, texts: Sequence[Tokens], before: Tokens | None = None) -> list[tuple[Floats, Floats]]:
-        """Each text's row as in `by_text`, and a row for each of its own tokens."""
-        start = 1 if before is None else len(before) + 2
-        results = self._run(["by_text", "by_token"], texts, before)
-        return [(row, rows[start : start + len(text)]) for text, (row, rows) in zip(texts, results)]
+    def by_piece(
+        self, texts: Sequence[Sequence[str]], limit: int, before: Tokens | None = None
+    ) -> list[tuple[Floats, Floats, Integers]]:
+        """For each text, given in pieces: its row as in `by_text`, a row a token, and where each piece starts."""
+        pieces = [self._fitted(text, limit) for text in texts]
+        joined, start = [tuple(chain.from_iterable(each)) for each in pieces], len(self._opening(before))
+        return [
+            (row, rows[start : start + len(text)], np.cumsum([0, *map(len, each[:-1])]))
+            for each, text, (row, rows) in zip(
+                pieces, joined, self._run(["by_text", "by_token"], joined, before)
+            )
+        ]
+
+    def _fitted(self, pieces: Sequence[str], limit: int) -> list[Tokens]:
+        """Tokens for each piece of a text, with the longest cut until all fit `limit`. Each keeps at least one."""
+        each = [self.tokens(piece, limit) or (self._marks.unknown,) for piece in pieces]
+        while sum(map(len, each)) > limit and (longest := max(map(len, each))) > 1:
+            each = [tokens[: longest * 9 // 10] for tokens in each]
+        return each
+
+    def _opening(self, before: Tokens | None) -> Tokens:
+        return (self._marks.first,) if before is None else (self._marks.first, *before, *self._marks.between)
 
     def _run(
         self, outputs: list[str], texts: Sequence[Tokens], before: Tokens | None
     ) -> list[tuple[Floats, ...]]:
-        opening = (FIRST,) if before is None else (FIRST, *before, SEPARATOR)
+        opening = self._opening(before)
 
         def run_batch(batch: list[Tokens]) -> dict[Tokens, tuple[Floats, ...]]:
-            ids = np.zeros((len(batch), len(opening) + len(batch[-1]) + 1), dtype=np.int32)
-            for row, text in zip(ids, batch):
-                row[: len(opening) + len(text) + 1] = (*opening, *text, SEPARATOR)
+            lengths = np.array([len(opening) + len(text) + 1 for text in batch])
+            mask = np.arange(lengths[-1]) < lengths[:, None]
+            ids = np.zeros(mask.shape, dtype=np.int32)
+            ids[mask] = [token for text in batch for token in (*opening, *text, self._marks.last)]
             types = np.zeros_like(ids)
             types[:, len(opening) :] = before is not None
-            inputs = {"ids": ids, "types": types, "mask": (ids > 0).astype(np.float32)}
+            inputs = {"ids": ids, "types": types, "mask": mask.astype(np.float32)}
             return dict(zip(batch, zip(*self._session.run(outputs, inputs))))
 
         batches = list(_batches(texts, len(opening) + 1))

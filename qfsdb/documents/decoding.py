@@ -20,6 +20,8 @@ _GARBLED = re.compile(
 )
 _NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"\x89PNG")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# Saved manual pages make bold and underlined letters by typing over a backspace.
+_OVERSTRUCK = re.compile(r"[^\x00-\x1f]\x08(?=[^\x00-\x1f])")
 _WINDOWS = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)}
 _STRAY = {0xDC00 + byte: character for byte, character in _WINDOWS.items()}
 
@@ -32,6 +34,8 @@ def decode(data: bytes) -> str:
 def decode_surely(data: bytes, declared: str = "") -> str:
     """As `decode`, but refuses bytes that are not text, or whose encoding would be a guess."""
     text, is_guess = _decode(data, declared)
+    if "\b" in text:
+        text = _OVERSTRUCK.sub("", text)
     start = text[:4000].rstrip("\0")
     if data.startswith(_NOT_TEXT) or len(_CONTROL.findall(start)) > 2 + len(start) / 50:
         raise Refusal("not plain text; if it is, save it as UTF-8")

@@ -15,7 +15,7 @@ from qfsdb.documents.limits import Refusal
 from qfsdb.documents.outline import Outline
 
 # Raise it with any change to what a reader returns, so that files are read again.
-VERSION = 6
+VERSION = 7
 
 
 class Kind(NamedTuple):

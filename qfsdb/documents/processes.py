@@ -15,6 +15,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from qfsdb.base.cores import cores
 from qfsdb.documents import limits
 from qfsdb.documents.kinds import kind_of
 from qfsdb.documents.readings import packed_refusal, read_packed
@@ -39,7 +40,7 @@ def read_all(
 
     waiting = sorted(range(len(files)), key=lambda index: len(files[index][1]))  # the largest is taken first
     results = [b""] * len(files)
-    processes = [_Process() for _ in range(min(len(files), workers or _cores()))]
+    processes = [_Process() for _ in range(min(len(files), workers or cores()))]
     busy: dict[_Process, int] = {}
     try:
         while waiting or busy:
@@ -54,10 +55,6 @@ def read_all(
         for process in processes:
             process.stop()
     return results
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Process:

@@ -9,7 +9,7 @@ Feature names are unique across groups, and values are finite.
 from dataclasses import dataclass
 
 from qfsdb.registry import Method
-from qfsdb.resources import embedding_model_identity, reranker_model_identity
+from qfsdb.resources import embedding_model_identity, reader_model_identity, reranker_model_identity
 from qfsdb.similarity import MEASURES
 
 
@@ -67,7 +67,7 @@ FEATURE_GROUPS = {
     ),
     "reranker": FeatureGroup(
         "qfsdb.features.reranker:compute",
-        version=f"{embedding_model_identity()} {reranker_model_identity()}",
+        version=f"{embedding_model_identity()} {reranker_model_identity()} {reader_model_identity()}",
         description="The reranker's score of a sentence's passage, and its chance of holding the answer",
     ),
 }

@@ -16,6 +16,7 @@ _FEATURES = {
     "answer_chance": ("chance", 0.0),
     "reranker_passage": ("reranker", -12.0),
     "reranker_attention": ("attention", -4.0),
+    "reader_odds": ("reader", -12.0),
     "token_match_passage": ("passage_match", 0.0),
     "token_match_sentence": ("sentence_match", 0.0),
     "token_match_before": ("follows_match", -0.4),

@@ -7,6 +7,8 @@ follow it: a final mark ends a sentence unless it closes an abbreviation, an ini
 import re
 from itertools import chain, pairwise
 
+VERSION = 2
+
 _FINAL_MARK = re.compile(
     r"""[.?!…](?<![.?!…]{2})[.?!…]*+((?:[)\]"'”’*_]| ?\[\d[\d, –-]*\]| ''(?= ))*+)[^\S\n]+(?=\S)"""
 )
@@ -14,7 +16,7 @@ _NO_END = re.compile(
     r"""(?ix) (?: (?<![\w'’]) (?: mrs? | ms | messrs | drs? | prof | rev | hon | gen | col | capt | cmdr | lt | lieut
     | sgt | maj | adm | gov | sens? | reps? | mt | st | ft | jr | sr | mme | mlle | vs? | cf | viz | approx | inc
     | corp | co | ltd | bros | dept | ave | calif | fla | jan | feb | aug | sept? | oct | nov | dec | (?-i:[A-HJ-Z]) )
-    | (?<!\w) [a-z]{1,2} \. [a-z] | ^ \W* (?: \d{1,3} | [a-z] | [ivx]{2,4} ) ) \Z"""
+    | (?<!\w) [a-z]{1,2} \. [a-z] | ^ \W* (?: \d{1,3} (?: \.\d{1,2} ){0,2} | [a-z] | [ivx]{2,4} ) ) \Z"""
 )
 _NO_END_BEFORE_SMALL = re.compile(r"(?i)\b(?:nos?|figs?|eqs?|vols?|pp?|ch|sec|art|ca?|al|etc|[a-z])\Z")
 _LONGEST_ABBREVIATION = 8

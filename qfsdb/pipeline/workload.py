@@ -26,8 +26,8 @@ _DOWNLOADS: dict[str, list[Callable[[], object]]] = {
     "embedding": [resources.token_table],
     "coverage": [resources.token_table],
     "coverage-untrained": [resources.embedding_model],
-    "reranker": [resources.embedding_model, resources.reranker_model],
-    "answer": [resources.embedding_model, resources.reranker_model],
+    "reranker": [resources.embedding_model, resources.reranker_model, resources.reader_model],
+    "answer": [resources.embedding_model, resources.reranker_model, resources.reader_model],
 }
 # Where a job's settings name a method, and of which kind.
 _ROLES: dict[str, Kind] = {

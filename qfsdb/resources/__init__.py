@@ -19,6 +19,8 @@ __all__ = [
     "embedding_model_identity",
     "fetch_all",
     "postgres_folder",
+    "reader_model",
+    "reader_model_identity",
     "reranker_model",
     "reranker_model_identity",
     "spacy_model",
@@ -81,8 +83,16 @@ RERANKER = HubModel(
     "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
     "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
 )
+READER = HubModel(
+    "the reading model (326 MB)",
+    "deepset/tinyroberta-squad2",
+    "12b287c9df677e28b07f0a023850dba68c997dbf",
+    "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
+    "33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd",
+)
 embedding_model, embedding_model_identity = ENCODER.folder, ENCODER.identity
 reranker_model, reranker_model_identity = RERANKER.folder, RERANKER.identity
+reader_model, reader_model_identity = READER.folder, READER.identity
 
 
 def token_table() -> Path:
@@ -121,6 +131,7 @@ def fetch_all() -> dict[str, Path]:
         "embeddings": embedding_model(),
         "tokens": token_table(),
         "reranker": reranker_model(),
+        "reader": reader_model(),
         "pandoc": pandoc_program(),
         "postgres": postgres_folder(),
     }

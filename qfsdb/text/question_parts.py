@@ -88,6 +88,10 @@ def wants_method(question: str) -> bool:
     return bool(_WANTS_METHOD.search(question))
 
 
+def wants_cause(question: str) -> bool:
+    return "why" in words_of(question)
+
+
 def wants_summary(question: str) -> bool:
     return bool(_WANTS_SUMMARY.search(question))
 

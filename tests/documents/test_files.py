@@ -27,6 +27,10 @@ def test_a_large_document_is_read_whole(ending):
     assert len(read(f"a.{ending}", f"{LONG}\n" * 16_000).text.split()) == 16_000 * len(LONG.split())
 
 
+def test_bold_and_underlined_letters_typed_over_a_backspace_are_read_once():
+    assert read("a.txt", "Never r\bru\bun\bn _\bm_\ba_\bk_\be here.").text == "Never run make here."
+
+
 def test_a_pile_of_accents_is_dropped():
     assert read("a.txt", "a" + "\u0301\u0323" * 1000 + "b").text == "ab"
 

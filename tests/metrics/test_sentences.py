@@ -13,6 +13,7 @@ from tests.metrics.perl_cases import FERRY, PERL_SCORES, TEXTS
         ["Dr. Lane met J. R. Okafor in the U.S. Senate on Jan. 5.", "They paid $3.50, i.e. too much."],
         ['"Why?" she asked.', '"It sank."', "(Nobody knows.)", "So did I.", "Was it late?", "Yes!"],
         ["1. Open the valve (see fig. 2).", "Wait... then close it."],
+        ["2.1. Open the valve.", "It holds 2.5.", "Close it."],
         ["it sank in 1998 .", "12 men drowned ?", "nobody knows ."],
         ["The dam held.[1][2]", "It is old. [3]", "**It leaks.**", "See example.org/a.b for more."],
     ],

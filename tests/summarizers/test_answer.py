@@ -1,15 +1,20 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 
 from qfsdb.features import FEATURE_GROUPS
 from qfsdb.similarity import MEASURES
 from qfsdb.summarizers import SUMMARIZERS
+from qfsdb.summarizers.answer.choice import choose
 from qfsdb.summarizers.answer.context import with_context
 from qfsdb.summarizers.answer.verdict import UNANSWERED
 from qfsdb.summarizers.summary import Task
 from qfsdb.summarizers.trimming import applied
 from qfsdb.text.blocks import Block
 from qfsdb.text.parsed import DocumentSet, ParsedTopic
+from qfsdb.text.passage_index import PassageIndex, Postings
+from qfsdb.text.passage_ranking import WEIGHTS, Ranking
 from qfsdb.text.passages import SplitDocument
 from tests.texts import document, document_set, features, topic
 
@@ -56,6 +61,22 @@ def test_it_declines_only_if_allowed_to(question, is_answered):
     assert answer(asked).lines
     summary = answer(asked, decline=True)
     assert (bool(summary.lines), UNANSWERED not in summary.notes) == (is_answered, is_answered)
+
+
+def test_the_sentence_that_answers_beats_one_that_restates_the_question():
+    restating = "Many people have asked who designed the Elder Dam."
+    asked = topic("Who designed the Elder Dam?", f"{restating}\nThe plans were drawn by Ruth Okafor.")
+    assert answer(asked).scores.argmax() == 1
+
+
+def test_likely_sentences_that_all_come_early_stay_whole_and_in_order():
+    paragraphs = [["The ferry is old.", "Its hull is thin.", "It leaks."], ["Rust did it.", "Salt helped."]]
+    split = SplitDocument([each for paragraph in paragraphs for each in paragraph], [0, 0, 0, 1, 1])
+    index = PassageIndex([split], [Postings.of(split)])
+    for chances in permutations([0.3, 0.25, 0.2, 0.15, 0.1]):
+        signals = dict.fromkeys(WEIGHTS | {"reranker": 0}, np.zeros(5)) | {"chance": np.array(chances)}
+        order = [line.index for line in choose(index, Ranking(np.arange(5), signals, 1), 250).lines]
+        assert order == [0, 1, 2, 3, 4]
 
 
 def test_a_broad_question_gets_the_summary_of_coverage():

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from qfsdb.text import passage_index
+from qfsdb.text.answerability import absent_words
 from qfsdb.text.blocks import Block
 from qfsdb.text.passage_index import PassageIndex, Postings
-from qfsdb.text.passage_ranking import absent_words
 from qfsdb.text.passages import SplitDocument, terms_of
 from qfsdb.text.question_parts import parts, subject, wants_amount
 

@@ -1,8 +1,7 @@
 """From each sentence's chance to the lines of an answer.
 
-Sentences join, with their context, by their chance for each word that they cost. The first few, all from one
-section, are the opening: nothing weaker is put before or among them. The rest follow until the limit is
-reached, or until all that are left are far less likely than the best. A few drafts are made, and the best kept.
+Sentences join, with their context, by their chance for each word that they cost, until the limit is reached or
+the rest are unlikely. The answer then opens where its first lines are likeliest to hold what was asked.
 """
 
 import copy
@@ -18,7 +17,7 @@ from qfsdb.text.passage_index import PassageIndex, best
 from qfsdb.text.passage_ranking import Ranking
 from qfsdb.text.passages import words_of
 
-VERSION = 2
+VERSION = 3
 
 CUT_TO_FIT = "the best sentence, with any context that it needs, is longer than the word limit, and was cut"
 NO_ROOM = "it and the context that it needs are longer than the words that were left"
@@ -26,22 +25,22 @@ REPEATED = "repeats a chosen sentence"
 UNLIKELY = "far less likely to help than the best sentence"
 DELAYS = "would put off the answer"
 
-_OPENING_WORDS = 55
-_OPENING_REACH = 10
-# Drafts start from this many sentences. A draft's first words count for more, by this bonus.
-_LEADS, _EARLY_WORDS, _EARLY_BONUS = 5, 60, 1.5
+# So many of the likeliest sentences are tried as the first, even if that drops what comes before them.
+_LEADS = 4
+# The first words count for more, by this bonus, and among them the likeliest for more than their share.
+_EARLY_WORDS, _EARLY_BONUS, _EARLY_POWER = 60, 2.5, 1.4
+# What an opening must gain, to be worth parting a paragraph from the one before it.
+_COST_OF_PARTING = 0.05
 # A reader pays for a gap in the text, and again for a move to another section, as for this many words.
-_JUMP_WORDS = 8
+_JUMP_WORDS = 14
 _MOVE_WORDS = 3
-# The share of the best chance that a sentence needs. It rises as the best sentence comes to match so closely,
-# and to stand so far out, that it is likely to be the whole answer.
-_LEAST_SHARE, _SURE_MATCH, _SURE_CHANCE = (0.008, 0.36), (0.6, 0.76), (0.2, 0.45)
+_LEAST_CHANCE = 0.008
+# The share of the best chance that a stray needs, once the best stands so far out that it may be the whole answer.
+_SHARE_IF_STRAY, _SURE_CHANCE = 0.36, (0.2, 0.4)
 # In a source of few passages, the limit would leave room to repeat most of it.
-_SHORT_SOURCE, _SHARE_IF_SHORT = (20, 50), 0.18
+_SHORT_SOURCE, _SHARE_IF_SHORT = (20, 50), 0.28
 _SHARE_TO_LEAD = 0.25
-_SHARE_TO_OPEN = 0.4
 _SHARE_OF_ROW = 0.55
-_SHARE_TO_DELAY = 0.4
 _MOST_SKIPPED = 3
 _USUAL_WORDS, _COMPRESSION = 250, 0.15
 _LEAST_ROOM = 100
@@ -77,6 +76,9 @@ class _Sentences(dict[int, _Sentence]):
     def words(self, sentences: Iterable[int]) -> int:
         return sum(self[each].words for each in sentences)
 
+    def share_paragraph(self, one: int, other: int) -> bool:
+        return (self[one].section, self[one].paragraph) == (self[other].section, self[other].paragraph)
+
     def forms(self, sentence: int) -> list[set[int]]:
         number, at = self._index.locate(sentence)
         return [
@@ -93,6 +95,7 @@ class _Draft:
         order = best(ranking.signals["chance"], len(ranking.sentences))
         self.chances = dict(zip(ranking.sentences[order].tolist(), ranking.signals["chance"][order].tolist()))
         self.best = next(iter(self.chances))
+        self.early_total = float((ranking.signals["chance"] ** _EARLY_POWER).sum())
         least = _least_shares(ranking, order[0], words, len(index))[order]
         self.forms = {
             each: self.sentences.forms(each)
@@ -112,6 +115,12 @@ class _Draft:
 
     def share(self, sentence: int) -> float:
         return self.chances[sentence] / self.chances[self.best]
+
+    def may_open(self, sentence: int) -> bool:
+        """Whether it is the first that was chosen of its paragraph, which is never shown out of order."""
+        return sentence in self.chosen and not any(
+            each < sentence and self.sentences.share_paragraph(each, sentence) for each in self.chosen
+        )
 
     def add_best(self, allows: Callable[[int, set[int]], bool]) -> bool:
         """Adds the allowed sentence that is worth most for its words, with its context. False if there is none."""
@@ -156,25 +165,27 @@ def _share_of_limit(index: PassageIndex) -> float:
 
 def _least_shares(ranking: Ranking, likeliest: int, words: int, passages: int) -> Floats:
     """The share of the best chance that each sentence needs. A higher limit is a wish for more."""
-    stands_out = np.interp(ranking.signals["chance"][likeliest], _SURE_CHANCE, (0, 1))
-    matches = np.interp(ranking.signals["sentence_match"][likeliest], _SURE_MATCH, (0, 1))
-    sure = stands_out * np.maximum(matches, ranking.signals["stray"])
-    least = np.maximum(
-        np.interp(sure, (0, 1), _LEAST_SHARE), np.interp(passages, _SHORT_SOURCE, (_SHARE_IF_SHORT, 0))
-    )
-    return least * min(1, _USUAL_WORDS / words)
+    chance = ranking.signals["chance"][likeliest]
+    for_strays = np.interp(chance, _SURE_CHANCE, (0, _SHARE_IF_STRAY)) * ranking.signals["stray"]
+    if_short = np.interp(passages, _SHORT_SOURCE, (_SHARE_IF_SHORT, 0))
+    for_all = max(min(_LEAST_CHANCE / chance, _SHARE_TO_LEAD), if_short)
+    return np.maximum(for_strays, for_all) * min(1, _USUAL_WORDS / words)
 
 
 def choose(index: PassageIndex, ranking: Ranking, words: int) -> Summary:
     empty = _Draft(index, ranking, words)
-    leads = [each for each in empty.forms if empty.share(each) >= _SHARE_TO_LEAD]
-    leads = leads[: max(min(_LEADS, _LEADS * _USUAL_WORDS // words), 1)]  # a long draft is slow
-    drafts = list(
-        filter(None, (_completed(empty, lead, strict) for lead in leads for strict in (False, True)))
-    )
-    if not drafts:
+    leads = [each for each in empty.forms if empty.share(each) >= _SHARE_TO_LEAD][:_LEADS]
+    free = next(filter(None, (_completed(empty, lead) for lead in leads)), None)
+    if free is None:
         return _cut_to_fit(empty, words)
-    draft, order = max(drafts, key=lambda each: _worth(*each))
+    openings = [(free, each) for each in sorted(free.chosen) if free.may_open(each)]
+    for lead in leads[: max(_LEADS * _USUAL_WORDS // words, 1)]:  # a long draft is slow
+        first = min(empty.forms[lead][0])
+        if not free.may_open(first) and (draft := _completed(empty, lead, first)) and draft.may_open(first):
+            openings.append((draft, first))
+    draft, order = max(
+        ((draft, _reading_order(draft, first)) for draft, first in openings), key=lambda each: _worth(*each)
+    )
     lines = [
         Line(draft.sentences[each].text, (each,), evidence=_evidence(ranking, each, draft.chosen[each]))
         for each in order
@@ -183,20 +194,17 @@ def choose(index: PassageIndex, ranking: Ranking, words: int) -> Summary:
     return Summary(tuple(lines), left_out=left_out)
 
 
-def _completed(empty: _Draft, lead: int, strict: bool) -> tuple[_Draft, list[int]] | None:
-    """The draft that starts from `lead`, and its order. If `strict`, only its context may come before it."""
+def _completed(empty: _Draft, lead: int, first: int = 0) -> _Draft | None:
+    """The draft that starts from `lead`, if that fits, and takes nothing before `first` in that one's paragraph."""
     draft = empty.copy()
     if not draft.add_best(lambda sentence, _: sentence == lead):
         return None
+    draft.words = draft.words_for_the_rest
     while draft.add_best(
-        lambda sentence, new: _may_open(draft, sentence, new) and (not strict or sentence > lead)
+        lambda _, new: not any(each < first and draft.sentences.share_paragraph(each, first) for each in new)
     ):
         pass
-    opening = sorted(draft.chosen)
-    draft.words = draft.words_for_the_rest
-    while draft.add_best(lambda sentence, new: not _delays(draft, opening, sentence, new, strict)):
-        pass
-    return draft, _reading_order(draft, opening)
+    return draft
 
 
 def _worth(draft: _Draft, order: list[int]) -> float:
@@ -204,7 +212,8 @@ def _worth(draft: _Draft, order: list[int]) -> float:
     chances = np.array([draft.chances.get(each, 0) for each in order])
     lengths = np.array([draft.sentences[each].words for each in order])
     early = np.clip((_EARLY_WORDS - np.cumsum(lengths) + lengths) / lengths, 0, 1)
-    return float(chances @ (1 + _EARLY_BONUS * early))
+    bonus = _EARLY_BONUS * early @ (chances**_EARLY_POWER) / draft.early_total
+    return float(chances.sum() + bonus - _COST_OF_PARTING * (order[0] - 1 in draft.chosen))
 
 
 def nearest(index: PassageIndex, ranking: Ranking) -> Summary:
@@ -226,51 +235,18 @@ def _cut_to_fit(draft: _Draft, words: int) -> Summary:
     return Summary(tuple(lines), notes=(CUT_TO_FIT,))
 
 
-def _may_open(draft: _Draft, sentence: int, new: set[int]) -> bool:
-    sentences, first = draft.sentences, min(draft.chosen)
-    return (
-        draft.share(sentence) >= _SHARE_TO_OPEN
-        and sentences[sentence].section == sentences[first].section
-        and abs(sentence - first) <= _OPENING_REACH
-        and sentences.words(draft.chosen) + sentences.words(new) - sentences[sentence].words / 2
-        <= _OPENING_WORDS
-    )
-
-
-def _delays(draft: _Draft, opening: list[int], sentence: int, new: set[int], strict: bool) -> bool:
-    """Whether these would be read before the opening ends. Unless `strict`, a likely one or a list's item may be."""
-    sentences, first = draft.sentences, opening[0]
-    if not strict and (
-        draft.share(sentence) >= _SHARE_TO_DELAY or (sentences[sentence].kind == "item" and sentence > first)
-    ):
-        return False
-    return any(
-        first - 1 <= each < opening[-1] or (each < first and _same_paragraph(sentences, each, first))
-        for each in new
-    )
-
-
-def _same_paragraph(sentences: _Sentences, first: int, second: int) -> bool:
-    return (sentences[first].section, sentences[first].paragraph) == (
-        sentences[second].section,
-        sentences[second].paragraph,
-    )
-
-
-def _reading_order(draft: _Draft, opening: list[int]) -> list[int]:
-    """Excerpts, each in the source's order: the one with the opening, and then the others, section by section."""
+def _reading_order(draft: _Draft, first: int) -> list[int]:
+    """Excerpts, each in the source's order: the one that opens on `first`, and then the others, section by section."""
     sentences, excerpts = draft.sentences, [[min(draft.chosen)]]
     for each in sorted(draft.chosen)[1:]:
         last = excerpts[-1][-1]
         is_near = each - last <= _MOST_SKIPPED + 1 and sentences[last].section == sentences[each].section
-        if each == opening[0]:
-            is_near = is_near and (each == last + 1 or _same_paragraph(sentences, last, each))
-        if is_near:
+        if is_near and each != first:
             excerpts[-1].append(each)
         else:
             excerpts.append([each])
         reason = draft.chosen[each]
-        needs = opening[0] if each in opening else min(draft.forms[reason][-1]) if each == reason else each
+        needs = min(draft.forms[reason][-1]) if each == reason else each
         while needs < excerpts[-1][0]:
             excerpts[-2:] = [excerpts[-2] + excerpts[-1]]
     merit = {
@@ -278,7 +254,7 @@ def _reading_order(draft: _Draft, opening: list[int]) -> list[int]:
         for each in reversed(draft.chances)
         if each in draft.chosen
     }
-    excerpts.sort(key=lambda run: (opening[0] not in run, -merit.get(sentences[run[-1]].section, 0)))
+    excerpts.sort(key=lambda run: (first not in run, -merit.get(sentences[run[-1]].section, 0)))
     return [each for excerpt in excerpts for each in excerpt]
 
 
@@ -291,6 +267,7 @@ def _evidence(ranking: Ranking, sentence: int, reason: int) -> tuple[str, ...]:
         f"chance {signals['chance']:.2f}",
         f"passage matches {signals['passage_match']:.2f}",
         f"reranker {signals['reranker']:+.1f}",
+        f"reader {signals['reader']:+.1f}",
         f"sentence matches {signals['sentence_match']:.2f}",
     ]
     if signals["follows_match"] > -0.1:
