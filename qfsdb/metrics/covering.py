@@ -103,11 +103,13 @@ class UnitMatcher:
         self._traits = np.concatenate([np.empty((0, _TRAITS)), *(traits for traits, _ in prepared)])
         self._synonyms = [each for _, each in prepared]
 
-    def coverage(self, summary: SentenceIndex) -> tuple[Floats, Integers]:
-        """Each unit's value, and the index of the sentence that covers it best."""
+    def coverage(self, summary: SentenceIndex, by_one_sentence: bool = False) -> tuple[Floats, Integers]:
+        """Each unit's value, and the index of the sentence that covers it best, which may be all that counts."""
         if not (self.units and summary.sentences):
             return np.zeros(len(self.units)), np.zeros(len(self.units), int)
         matches = self.match(summary)
+        if by_one_sentence:
+            matches = matches._replace(in_neighbour=matches.in_best, sentences=matches.in_best.astype(int))
         return self.values(matches, FITTED), matches.best
 
     def match(self, summary: SentenceIndex) -> Matches:

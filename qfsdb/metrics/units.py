@@ -1,7 +1,7 @@
 """A topic's content units: its own, or else a pyramid built from its references' clauses.
 
 A clause is a verb with all that depends on it, less the clauses below it; one with no subject is given the subject
-that it shares. Clauses of different references that cover one another are one unit, which weighs as many as there
+that it shares. A clause and those of other references that each cover it are one unit, which weighs as many as there
 are references that hold it (Nenkova and Passonneau 2004).
 """
 
@@ -17,6 +17,8 @@ from qfsdb.metrics.statements import Statement, statement
 from qfsdb.metrics.values import ScoringTopic
 from qfsdb.text.parsed import Floats, Integers, ParsedDocument, Sentence, is_content, memoized
 from qfsdb.text.relations import SUBJECTS, children_of
+
+VERSION = 2
 
 _CLAUSES = frozenset(["conj", "advcl", "relcl", "acl", "parataxis"])
 _ON_A_NOUN = frozenset(["relcl", "acl"])
@@ -70,7 +72,8 @@ def _same_content(references: list[SentenceIndex]) -> list[list[int]]:
 # The pyramids that leave one reference out meet the same pairs.
 @lru_cache(128)
 def _coverage(one: SentenceIndex, other: SentenceIndex) -> tuple[Floats, Integers]:
-    return UnitMatcher(one.sentences).coverage(other)
+    # Words scattered over the other reference's clauses would join this clause to one that says something else.
+    return UnitMatcher(one.sentences).coverage(other, by_one_sentence=True)
 
 
 @memoized

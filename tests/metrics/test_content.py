@@ -54,6 +54,17 @@ def test_a_unit_weighs_as_many_references_as_hold_it():
     assert scores["recall"] == pytest.approx(3 / 5)
 
 
+def test_a_clause_is_not_joined_to_one_that_only_lies_near_its_words():
+    references = [
+        "The mayor was jailed for six years.",
+        "Six roads are shut. Old bridges need painting every year. Voters blamed the mayor.",
+    ]
+    scores = content("Old bridges need painting every year.", references=references)
+    assert [each.text for each in scores.units if each.kind == "unit" and each.value > 0.5] == [
+        "Old bridges need painting every year."
+    ]
+
+
 def test_the_topics_units_come_before_its_references():
     assert content(WEATHER, references=REPORT, units="Fishermen stayed in the harbour.")["recall"] == 1
 
