@@ -7,7 +7,7 @@ import numpy as np
 from qfsdb.backends import encoder
 from qfsdb.text.model_signals import SENTENCE_TOKENS, Match
 from qfsdb.text.passage_index import PassageIndex
-from qfsdb.text.question_parts import subject, typed_words
+from qfsdb.text.question_parts import is_plain, subject, typed_words
 from qfsdb.text.shortlist import Signals
 
 # Few passages are no sample of a subject, so `on_subject` has half its weight at this many.
@@ -23,10 +23,13 @@ def grounds(index: PassageIndex, question: str, signals: Signals, match: Match) 
     names = [] if question.isupper() or question.istitle() else _NAME.findall(question)
     lacks_name = any(word.startswith(name) for name in names for word in absent)
     odds = float(signals["chance"] @ signals["reader"])
+    if lacks_name:  # the reader passes over a name that it does not find, and answers the rest
+        odds = min(odds, _DOUBTFUL_ODDS)
+    elif not is_plain(question):  # it learned from plain ones, so for others its silence says little
+        odds = max(odds, _DOUBTFUL_ODDS)
     return {
         "base": 1.0,
-        # The reader passes over a name that it does not find, and answers the rest.
-        "reader": min(odds, _DOUBTFUL_ODDS) if lacks_name else odds,
+        "reader": odds,
         "match": float(signals["passage_match"].max()),
         "cosine": float(signals["sentence_cosine"].max()),
         "worst_match": match.weakest,

@@ -20,7 +20,7 @@ from qfsdb.text.question_parts import parts, stands_alone
 from qfsdb.text.sentence_cues import cues
 from qfsdb.text.shortlist import Shortlist, Signals
 
-VERSION = 4
+VERSION = 5
 
 SHORTLIST = 28
 # A part that matches this much better elsewhere has its own best sentence raised to a share of the best chance.
@@ -31,46 +31,46 @@ _NEGLIGIBLE = 0.02
 
 # Both tables come from `benchmarks.answer_fit`.
 WEIGHTS = {
-    "passage_match": 6.29,
-    "section_match": 4.59,
-    "sentence_match": 2.16,
-    "follows_match": 2.06,
-    "reranker_rank": -0.28,
+    "passage_match": 6.21,
+    "section_match": 4.76,
+    "sentence_match": 2.57,
+    "follows_match": 2.33,
+    "reranker_rank": -0.26,
     "section_reranker": 0.11,
-    "attention": 0.31,
+    "attention": 0.35,
     "reader": 0.23,
-    "sentence_cosine": 0.77,
-    "stray": -0.45,
-    "named": 0.13,
-    "row_named": 1.33,
-    "listing": -0.95,
-    "restates": -1.42,
-    "length": 0.11,
-    "scrap": -0.48,
-    "letters": 1.39,
-    "code": -1.43,
+    "sentence_cosine": 0.6,
+    "stray": -0.19,
+    "named": 0.03,
+    "row_named": 1.28,
+    "listing": -1.15,
+    "restates": -1.45,
+    "length": 0.05,
+    "scrap": -0.41,
+    "letters": 1.17,
+    "code": -1.51,
     "item": 0.11,
-    "asks": -2.3,
-    "announces": -0.59,
-    "amount": 1.68,
-    "method": 0.5,
-    "cause": 0.3,
-    "shared_terms": 0.36,
-    "after_likely": 0.12,
+    "asks": -2.36,
+    "announces": -0.65,
+    "amount": 1.66,
+    "method": 0.52,
+    "cause": 0.49,
+    "shared_terms": 0.39,
+    "after_likely": 0.09,
     "lead_in": 0.13,
 }
 CONFIDENCE_WEIGHTS = {
-    "base": -10.27,
-    "reader": 0.33,
-    "absent": -0.65,
-    "match": 6.26,
-    "cosine": 4.81,
-    "worst_match": 2.94,
-    "words_together": 2.49,
-    "share_absent": 2.99,
-    "lacks_name": -1.6,
-    "on_subject": -4.76,
-    "length": 2.36,
+    "base": -7.65,
+    "reader": 0.38,
+    "absent": -0.54,
+    "match": 5.46,
+    "cosine": 3.57,
+    "worst_match": 2.81,
+    "words_together": 1.96,
+    "share_absent": 2.2,
+    "lacks_name": -1.26,
+    "on_subject": -4.46,
+    "length": 1.93,
 }
 
 

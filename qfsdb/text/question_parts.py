@@ -92,6 +92,11 @@ def wants_cause(question: str) -> bool:
     return "why" in words_of(question)
 
 
+def is_plain(question: str) -> bool:
+    """Whether it is one question of one clause, which asks for a fact and not for a reason."""
+    return question.endswith("?") and not _BETWEEN_CLAUSES.search(question) and not wants_cause(question)
+
+
 def wants_summary(question: str) -> bool:
     return bool(_WANTS_SUMMARY.search(question))
 

@@ -79,6 +79,16 @@ def test_likely_sentences_that_all_come_early_stay_whole_and_in_order():
         assert order == [0, 1, 2, 3, 4]
 
 
+def test_items_between_a_lead_in_and_the_answer_do_not_put_it_off():
+    items = [f"Rule {number} is {'very ' * 20}long." for number in range(5)]
+    blocks = [Block(), *[Block("item", lead_in=0)] * 5]
+    split = SplitDocument(["The rules are:", *items], range(6), blocks)
+    signals = dict.fromkeys(WEIGHTS | {"reranker": 0}, np.zeros(6))
+    ranking = Ranking(np.arange(6), signals | {"chance": np.array([0, 0.14, 0.14, 0.14, 0.14, 0.44])}, 1)
+    summary = choose(PassageIndex([split], [Postings.of(split)]), ranking, 250)
+    assert [line.index for line in summary.lines] == [0, 5]
+
+
 def test_a_broad_question_gets_the_summary_of_coverage():
     asked = topic("What is the plot?", FAIR, FAILURE)
     task = Task(asked, 30, features(asked, *SUMMARIZERS["coverage-untrained"].features))
@@ -126,6 +136,8 @@ def test_the_measure_prefers_the_answer_to_a_sentence_that_only_shares_words():
         ("Otherwise the roof leaks.", True),
         ("In that case, call the warden.", True),
         ("The latter is cheaper.", True),
+        ("The best known of the barns is the one that he called Noah.", True),
+        ("The best barn is the one that Ezra built for his cows.", False),
         ("It is wise to open a window.", False),
         ("This manual covers roofs.", False),
         ("Those who stay must pay.", False),

@@ -17,7 +17,7 @@ from qfsdb.text.passage_index import PassageIndex, best
 from qfsdb.text.passage_ranking import Ranking
 from qfsdb.text.passages import words_of
 
-VERSION = 3
+VERSION = 4
 
 CUT_TO_FIT = "the best sentence, with any context that it needs, is longer than the word limit, and was cut"
 NO_ROOM = "it and the context that it needs are longer than the words that were left"
@@ -37,6 +37,8 @@ _MOVE_WORDS = 3
 _LEAST_CHANCE = 0.008
 # The share of the best chance that a stray needs, once the best stands so far out that it may be the whole answer.
 _SHARE_IF_STRAY, _SURE_CHANCE = 0.36, (0.2, 0.4)
+# A sentence is also a stray if the question names the best one's document by this much more than its own.
+_NAMED_INSTEAD = 0.7
 # In a source of few passages, the limit would leave room to repeat most of it.
 _SHORT_SOURCE, _SHARE_IF_SHORT = (20, 50), 0.28
 _SHARE_TO_LEAD = 0.25
@@ -167,6 +169,8 @@ def _least_shares(ranking: Ranking, likeliest: int, words: int, passages: int) -
     """The share of the best chance that each sentence needs. A higher limit is a wish for more."""
     chance = ranking.signals["chance"][likeliest]
     for_strays = np.interp(chance, _SURE_CHANCE, (0, _SHARE_IF_STRAY)) * ranking.signals["stray"]
+    named = ranking.signals["named"]
+    for_strays[named[likeliest] - named > _NAMED_INSTEAD] = _SHARE_IF_STRAY
     if_short = np.interp(passages, _SHORT_SOURCE, (_SHARE_IF_SHORT, 0))
     for_all = max(min(_LEAST_CHANCE / chance, _SHARE_TO_LEAD), if_short)
     return np.maximum(for_strays, for_all) * min(1, _USUAL_WORDS / words)
@@ -181,7 +185,7 @@ def choose(index: PassageIndex, ranking: Ranking, words: int) -> Summary:
     openings = [(free, each) for each in sorted(free.chosen) if free.may_open(each)]
     for lead in leads[: max(_LEADS * _USUAL_WORDS // words, 1)]:  # a long draft is slow
         first = min(empty.forms[lead][0])
-        if not free.may_open(first) and (draft := _completed(empty, lead, first)) and draft.may_open(first):
+        if (draft := _completed(empty, lead, first)) and draft.may_open(first):
             openings.append((draft, first))
     draft, order = max(
         ((draft, _reading_order(draft, first)) for draft, first in openings), key=lambda each: _worth(*each)
@@ -194,15 +198,19 @@ def choose(index: PassageIndex, ranking: Ranking, words: int) -> Summary:
     return Summary(tuple(lines), left_out=left_out)
 
 
-def _completed(empty: _Draft, lead: int, first: int = 0) -> _Draft | None:
-    """The draft that starts from `lead`, if that fits, and takes nothing before `first` in that one's paragraph."""
+def _completed(empty: _Draft, lead: int, first: int | None = None) -> _Draft | None:
+    """The draft that starts from `lead`, if that fits. If it is to open on `first`, nothing may put off the lead."""
     draft = empty.copy()
+
+    def delays(each: int) -> bool:
+        return first is not None and (
+            first < each < lead or (each < first and draft.sentences.share_paragraph(each, first))
+        )
+
     if not draft.add_best(lambda sentence, _: sentence == lead):
         return None
     draft.words = draft.words_for_the_rest
-    while draft.add_best(
-        lambda _, new: not any(each < first and draft.sentences.share_paragraph(each, first) for each in new)
-    ):
+    while draft.add_best(lambda _, new: not any(map(delays, new))):
         pass
     return draft
 

@@ -8,7 +8,7 @@ from qfsdb.text.passages import SplitDocument
 
 _ANTECEDENTS = 2
 _LEAD_IN_WORDS = 30
-_SHORT_LIST_WORDS = 70
+_SHORT_LIST_WORDS, _TINY_LIST_WORDS = 70, 40
 _SHORT_CODE_WORDS = 24
 _OPENS_ON_LINK = re.compile(
     r"(?i)\W*(?:otherwise|instead(?! of)|if (?:so|not),|then|that(?! \w+ing)|in other words|for (?:example|instance),"
@@ -24,12 +24,21 @@ _PRONOUN = (
 )
 _POINTS_ON = re.compile(r"(?i)\bthese\b|\bthis(?=:$)")
 _EARLY_PRONOUN = re.compile(rf"(?i)\W*(?:[\w'’]+,? ){{0,3}}?(?:{_PRONOUN})\b")
+# A person is meant, and no name comes before it in the sentence.
+_UNNAMED_PERSON = re.compile(
+    r"\W*(?:The|An?|In|On|At|For|When|After|As|If|But|There) [^A-Z]*?\b(?:s?he|his|her|him)\b"
+)
 
 
 def with_context(document: SplitDocument, sentence: int) -> list[set[int]]:
     """The sentences to quote for the sake of this one: with all that helps, and then with only what it needs."""
     needed, whole = _needed(document, sentence, _ANTECEDENTS), document.whole(sentence)
     helps = _needed(document, whole[0], _ANTECEDENTS).union(whole, _introduced(document, whole[-1]))
+    if (
+        document.block(sentence).kind == "item"
+        and _words(document, run := _run(document, sentence)) <= _TINY_LIST_WORDS
+    ):
+        helps.update(run)  # part of a list reads as all of it
     return [needed | helps, needed]
 
 
@@ -98,7 +107,7 @@ def _leans_back(document: SplitDocument, sentence: int) -> bool:
     if text.endswith(":"):
         text = _POINTS_ON.sub("", text)
     runs_on = before.kind == "code" and text[0].islower()
-    return runs_on or bool(_OPENS_ON_LINK.match(text) or _EARLY_PRONOUN.match(text))
+    return runs_on or any(each.match(text) for each in (_OPENS_ON_LINK, _EARLY_PRONOUN, _UNNAMED_PERSON))
 
 
 def _before(document: SplitDocument, sentence: int) -> int:
@@ -128,7 +137,11 @@ def _run(document: SplitDocument, sentence: int) -> range:
 
 def _is_short(document: SplitDocument, run: range) -> bool:
     most = _SHORT_CODE_WORDS if document.block(run.start).kind == "code" else _SHORT_LIST_WORDS
-    return sum(count_words(document.sentences[at]) for at in run) <= most
+    return _words(document, run) <= most
+
+
+def _words(document: SplitDocument, run: range) -> int:
+    return sum(count_words(document.sentences[at]) for at in run)
 
 
 def _sentences(document: SplitDocument, paragraph: int) -> range:
