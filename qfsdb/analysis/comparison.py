@@ -80,15 +80,15 @@ def compare_systems(
         order.sort(key=lambda index: sum(scores[index]), reverse=measure.higher_is_better)
     base = order[0] if baseline is None else systems.index(baseline)
     pairs = [(index, base) for index in range(len(systems)) if index != base]
-    if baseline is None:  # picking the best has looked at every pair
-        pairs += combinations(order[1:], 2)
+    # Picking the best has looked at every pair.
+    others = list(combinations(order[1:], 2)) if baseline is None else []
     result = significance.compare(
-        scores, [part.topics[topic].group for topic in topics], pairs=pairs, seed=seed
+        scores, [part.topics[topic].group for topic in topics], pairs=pairs, unreported=others, seed=seed
     )
+    tested = len(pairs) + len(others)
     tests = {
         test.first: test if measure.higher_is_better else replace(test, wins=test.losses, losses=test.wins)
         for test in result.pairs
-        if test.second == base
     }
 
     def compared(index: int) -> Compared:
@@ -102,5 +102,5 @@ def compare_systems(
         return Compared(system, result.means[index], words, lacking, spread, tests.get(index))
 
     rows = list(map(compared, order))
-    can_differ = result.smallest_p * len(pairs) < ALPHA
-    return Comparison(part, measure, rows, systems[base], len(topics), result.groups, len(pairs), can_differ)
+    can_differ = result.smallest_p * tested < ALPHA
+    return Comparison(part, measure, rows, systems[base], len(topics), result.groups, tested, can_differ)

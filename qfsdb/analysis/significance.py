@@ -67,9 +67,13 @@ def compare(
     *,
     pairs: Sequence[tuple[int, int]],
     seed: int,
+    unreported: Sequence[tuple[int, int]] = (),
     resamples: int = RESAMPLES,
 ) -> Comparison:
-    """`scores` is systems by topics, `groups` has each topic's group, and `pairs` holds row numbers."""
+    """`scores` is systems by topics, `groups` has each topic's group, and `pairs` holds row numbers.
+
+    The `unreported` pairs only enter Holm's correction.
+    """
     table, labels = np.ascontiguousarray(scores, dtype=float), np.asarray(groups)
     _check(table, labels)
     _, group_of_topic, sizes = np.unique(labels, return_inverse=True, return_counts=True)
@@ -89,7 +93,9 @@ def compare(
     exact = _is_exact(count, resamples)
     flipped = _weighted_sums(sums, signs(count, resamples, sign_rng))
     magnitudes = np.abs(table).sum(axis=1)
-    p_values = [p_value(flipped[i] - flipped[j], magnitudes[i] + magnitudes[j]) for i, j in pairs]
+    p_values = [
+        p_value(flipped[i] - flipped[j], magnitudes[i] + magnitudes[j]) for i, j in (*pairs, *unreported)
+    ]
 
     tests = []
     for (i, j), p, holm_p in zip(pairs, p_values, holm(p_values)):
