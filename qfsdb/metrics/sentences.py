@@ -7,7 +7,7 @@ follow it: a final mark ends a sentence unless it closes an abbreviation, an ini
 import re
 from itertools import chain, pairwise
 
-VERSION = 2
+VERSION = 3
 
 _FINAL_MARK = re.compile(
     r"""[.?!…](?<![.?!…]{2})[.?!…]*+((?:[)\]"'”’*_]| ?\[\d[\d, –-]*\]| ''(?= ))*+)[^\S\n]+(?=\S)"""
@@ -91,6 +91,6 @@ def _ends_sentence(line: str, start: int, mark: re.Match[str]) -> bool:
     if marks != ".":
         return not is_small or (marks in ("?", "!") and line[mark.start() - 1] == " ")
     before = line[max(start, mark.start() - _LONGEST_ABBREVIATION) : mark.start()]
-    if _NO_END.search(before):
+    if _NO_END.search(before) or (before.endswith("et al") and following in "(["):
         return False
     return not (is_small and (mark[1].strip(" '") or _NO_END_BEFORE_SMALL.search(before)))

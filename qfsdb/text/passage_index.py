@@ -18,7 +18,7 @@ from qfsdb.base.progress import progress
 from qfsdb.text.parsed import DocumentSet, Floats, Integers, memoized
 from qfsdb.text.passages import SplitDocument, split_document, terms_of
 
-VERSION = 2
+VERSION = 3
 
 MOST_EMBEDDED = 2500
 _EMBEDDED_OF_LARGE_PILE, _SAMPLE_OF_LARGE_PILE = 96, 48
@@ -29,6 +29,7 @@ _KEYWORD_WEIGHT = 0.3
 _NEIGHBOUR_WEIGHT = 0.25
 _NAME_WEIGHT = 0.7
 _LISTING_WEIGHT = 2.0
+_HYPHENATED = re.compile(r"\b([A-Za-z]{1,20})-([a-z]{2,20})\b")
 _LISTING = re.compile(
     r"(?i)\bbibliography$|^[\d. ]*(?:references|works cited|further reading|(?:table of )?contents)$"
 )
@@ -54,7 +55,10 @@ class Postings(NamedTuple):
             opens = passage.start != end or document.block(passage.start).section != section
             passages.append((passage.start, passage.stop, opens))
             end, section = passage.stop, document.block(passage.start).section
-            counts = Counter(terms_of(document.text(passage)))
+            text = document.text(passage)
+            # A question may spell `step-wise` as one word.
+            joined = " ".join(map("".join, _HYPHENATED.findall(text))) if "-" in text else ""
+            counts = Counter(terms_of(f"{text} {joined}"))
             terms += [(_hashed(term), number, count) for term, count in counts.items()]
         return cls(*(np.array(rows, dtype=np.int32).reshape(-1, 3) for rows in (passages, terms)))
 

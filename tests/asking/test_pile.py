@@ -136,9 +136,8 @@ def test_the_file_that_the_question_names_is_the_one_quoted(files):
         files(garage=terms.format("a week"), flat=terms.format("two months"), shop=terms.format("a year"))
     )
     for name in ("garage", "flat", "shop"):
-        assert (
-            asked.answer(f"How much notice must I give for the {name}?").lines[0].file == f"notes/{name}.md"
-        )
+        lines = asked.answer(f"How much notice must I give for the {name}?").lines
+        assert {line.file for line in lines} == {f"notes/{name}.md"}
 
 
 @pytest.mark.parametrize("edit", [False, True])

@@ -14,6 +14,7 @@ from tests.metrics.perl_cases import FERRY, PERL_SCORES, TEXTS
         ['"Why?" she asked.', '"It sank."', "(Nobody knows.)", "So did I.", "Was it late?", "Yes!"],
         ["1. Open the valve (see fig. 2).", "Wait... then close it."],
         ["2.1. Open the valve.", "It holds 2.5.", "Close it."],
+        ["Roe et al. (2002) agree.", "So do Poe et al.", "Nobody else does."],
         ["it sank in 1998 .", "12 men drowned ?", "nobody knows ."],
         ["The dam held.[1][2]", "It is old. [3]", "**It leaks.**", "See example.org/a.b for more."],
     ],

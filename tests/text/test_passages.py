@@ -62,6 +62,18 @@ def test_absent_words_are_named_as_typed():
     assert absent_words(index, question) == ["Debian", "1.0", "O'Neill's"]
 
 
+def test_a_word_is_not_absent_if_the_text_spells_it_with_a_hyphen():
+    assert absent_words(index_of("A step-wise search by e-mail."), "Is the stepwise email a step?") == []
+
+
+def test_a_bibliography_is_a_mere_listing_unless_the_question_asks_for_one():
+    blocks = [Block(section=("Tides",)), Block(section=("References",))]
+    document = SplitDocument(["The moon makes tides.", "Roe, Why tides rise, 1990."], [0, 1], blocks)
+    index = PassageIndex([document], [Postings.of(document)])
+    assert [index.is_listing(number, "Why do tides rise?") for number in (0, 1)] == [False, True]
+    assert not index.is_listing(1, "Which book is about tides?")
+
+
 def test_an_amount_is_wanted_only_if_every_clause_asks_for_one():
     assert wants_amount("The hall is full. How many seats has it?")
     assert not wants_amount("Why was the hall shut, and for how long?")

@@ -17,7 +17,7 @@ from qfsdb.text.passage_index import PassageIndex, best
 from qfsdb.text.passage_ranking import Ranking
 from qfsdb.text.passages import words_of
 
-VERSION = 4
+VERSION = 5
 
 CUT_TO_FIT = "the best sentence, with any context that it needs, is longer than the word limit, and was cut"
 NO_ROOM = "it and the context that it needs are longer than the words that were left"
@@ -34,13 +34,14 @@ _COST_OF_PARTING = 0.05
 # A reader pays for a gap in the text, and again for a move to another section, as for this many words.
 _JUMP_WORDS = 14
 _MOVE_WORDS = 3
-_LEAST_CHANCE = 0.008
+# A sentence needs the mean chance, or twice that among very few, unless it has this share of the best.
+_FEW_SENTENCES, _ENOUGH_SHARE = (12, 24), 0.3
 # The share of the best chance that a stray needs, once the best stands so far out that it may be the whole answer.
 _SHARE_IF_STRAY, _SURE_CHANCE = 0.36, (0.2, 0.4)
 # A sentence is also a stray if the question names the best one's document by this much more than its own.
 _NAMED_INSTEAD = 0.7
 # In a source of few passages, the limit would leave room to repeat most of it.
-_SHORT_SOURCE, _SHARE_IF_SHORT = (20, 50), 0.28
+_SHORT_SOURCE = 50
 _SHARE_TO_LEAD = 0.25
 _SHARE_OF_ROW = 0.55
 _MOST_SKIPPED = 3
@@ -98,7 +99,7 @@ class _Draft:
         self.chances = dict(zip(ranking.sentences[order].tolist(), ranking.signals["chance"][order].tolist()))
         self.best = next(iter(self.chances))
         self.early_total = float((ranking.signals["chance"] ** _EARLY_POWER).sum())
-        least = _least_shares(ranking, order[0], words, len(index))[order]
+        least = _least_shares(ranking, order[0], words)[order]
         self.forms = {
             each: self.sentences.forms(each)
             for each, bar in zip(self.chances, least)
@@ -159,20 +160,20 @@ class _Draft:
 
 def _share_of_limit(index: PassageIndex) -> float:
     """What follows the opening has less room in a short source, most of which the limit could hold."""
-    if len(index) > _SHORT_SOURCE[1]:
+    if len(index) > _SHORT_SOURCE:
         return 1
     source = sum(count_words(text) for document in index.documents for text in document.sentences)
     return float(np.clip(_COMPRESSION * source / _USUAL_WORDS, 0.4, 1))
 
 
-def _least_shares(ranking: Ranking, likeliest: int, words: int, passages: int) -> Floats:
+def _least_shares(ranking: Ranking, likeliest: int, words: int) -> Floats:
     """The share of the best chance that each sentence needs. A higher limit is a wish for more."""
     chance = ranking.signals["chance"][likeliest]
     for_strays = np.interp(chance, _SURE_CHANCE, (0, _SHARE_IF_STRAY)) * ranking.signals["stray"]
     named = ranking.signals["named"]
     for_strays[named[likeliest] - named > _NAMED_INSTEAD] = _SHARE_IF_STRAY
-    if_short = np.interp(passages, _SHORT_SOURCE, (_SHARE_IF_SHORT, 0))
-    for_all = max(min(_LEAST_CHANCE / chance, _SHARE_TO_LEAD), if_short)
+    count = len(ranking.sentences)
+    for_all = min(np.interp(count, _FEW_SENTENCES, (2, 1)) / count / chance, _ENOUGH_SHARE)
     return np.maximum(for_strays, for_all) * min(1, _USUAL_WORDS / words)
 
 
