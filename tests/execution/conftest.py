@@ -14,6 +14,12 @@ from tests.embedded.helpers import query
 from tests.product.support import DASK, background
 
 
+@pytest.fixture(autouse=True)
+def own_tests_first(monkeypatch):
+    """Workers import these tests' jobs, and the peer rouge-metric installs a package of the same name."""
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]), prepend=os.pathsep)
+
+
 @pytest.fixture(scope="package")
 def admin(tmp_path_factory):
     at_home = patch.dict(os.environ, QFSDB_HOME=str(tmp_path_factory.mktemp("home")))
