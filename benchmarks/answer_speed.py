@@ -66,7 +66,11 @@ def rows(setting: Setting) -> Iterator[Row]:
             served = [seconds(partial(fetch, f"ask?{urlencode({'question': each})}")) for each in QUESTIONS]
         peer_first, peer_second, peer_loaded = _peer(documents, bench.folder)
     yield Row(
-        f"A first question over {size}", ours.first, f"{PEER}, same models", peer_first, Target(faster=3)
+        f"A first question over {size}",
+        ours.first,
+        f"{PEER}, without the reader",
+        peer_first,
+        Target(faster=3),
     )
     yield Row("A second question", ours.further, f"{PEER}, a new process", peer_second, Target(faster=2))
     yield Row(

@@ -55,7 +55,8 @@ class Setting(ExitStack):
     def default_run(self, command: list[Any], topics: Sequence[Topic]) -> DefaultRun:
         bench = self.enter_context(workbench(command))
         tree = corpora.as_duc(topics, bench.folder / lookups.COLLECTION)
-        taken = bench("ingest", tree) + bench("jobs", "run")
+        # Named, or else each hundred of the topics' numbers would be a year's collection.
+        taken = bench("ingest", tree, "--name", lookups.COLLECTION) + bench("jobs", "run")
         (stored,) = bench.query(_STORED)
         if command is QFSDB:
             self.sizes.append({"topics": len(topics), **stored})
