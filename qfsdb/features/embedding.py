@@ -9,7 +9,8 @@ The encoder reads every question, and small sets of documents. A large set gets 
 
 import numpy as np
 
-from qfsdb.features.signals import softmax, standardized, windows
+from qfsdb.base.softmax import softmax
+from qfsdb.features.signals import standardized, windows
 from qfsdb.text.embeddings import sentence_vectors, unit
 from qfsdb.text.parsed import DocumentSet, Floats, ParsedTopic, memoized
 from qfsdb.text.rough_embeddings import rough_vectors

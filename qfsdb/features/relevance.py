@@ -7,7 +7,8 @@ is, counts for little beside the word that picks out an aspect of it. Not in eit
 
 import numpy as np
 
-from qfsdb.features.signals import share_of_best, softmax, standardized, windows
+from qfsdb.base.softmax import softmax
+from qfsdb.features.signals import share_of_best, standardized, windows
 from qfsdb.text.parsed import Floats, ParsedTopic, memoized
 from qfsdb.text.question_terms import question_terms
 from qfsdb.text.tfidf import query_cosines, term_space

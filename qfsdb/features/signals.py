@@ -51,8 +51,3 @@ def standardized(values: Floats) -> Floats:
 
 def share_of_best(values: Floats) -> Floats:
     return values / max(values.max(initial=0), 1e-9)
-
-
-def softmax(values: Floats) -> Floats:
-    weights = np.exp(values - values.max(initial=-np.inf))
-    return weights / weights.sum()

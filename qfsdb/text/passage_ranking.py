@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from qfsdb.base.softmax import softmax
 from qfsdb.text import model_signals
 from qfsdb.text.answerability import grounds
 from qfsdb.text.parsed import Floats, Integers
@@ -106,10 +107,10 @@ def rank(index: PassageIndex, question: str, size: int = SHORTLIST) -> Ranking:
 def _chances(signals: Signals, of_parts: dict[str, Signals]) -> Floats:
     """Chances by the signals so far, raised for the best sentences of any part that is answered somewhere else."""
     scores = _scores(signals)
-    chance = _softmax(scores)
+    chance = softmax(scores)
     for text, part in of_parts.items():
         # A part may lean on the rest of the question for its subject, so the whole still counts.
-        own = _softmax(_scores(part) + 0.1 * scores - signals.get("stray", 0))
+        own = softmax(_scores(part) + 0.1 * scores - signals.get("stray", 0))
         served = part["passage_match"][chance >= 0.5 * chance.max()].max()
         if part["passage_match"][own.argmax()] > served + _BETTER_ELSEWHERE:
             share = _SHARE_OF_WHOLE_QUESTION if stands_alone(text) else _SHARE_OF_OTHER_PART
@@ -156,7 +157,7 @@ def _from_neighbours(shortlist: Shortlist, question: str, chance: Floats) -> Sig
 def _shared_terms(shortlist: Shortlist, question: str, chance: Floats) -> Floats:
     """How far each sentence uses the terms that other likely ones add to the question: these name the answer."""
     asked = set(terms_of(question))
-    added = [sorted(set(terms_of(text)) - asked) for text in shortlist.texts]
+    added = [sorted(terms - asked) for terms in shortlist.terms]
     scales = np.array([len(terms) + 3 for terms in added]) ** -0.5
     holders = defaultdict(list)
     for at, terms in enumerate(added):
@@ -170,7 +171,3 @@ def _shared_terms(shortlist: Shortlist, question: str, chance: Floats) -> Floats
 
 def _scores(signals: Signals) -> Floats:
     return np.sum([weight * signals[name] for name, weight in WEIGHTS.items() if name in signals], axis=0)
-
-
-def _softmax(scores: Floats) -> Floats:
-    return np.exp(scores - np.logaddexp.reduce(scores))

@@ -63,9 +63,10 @@ def _holding(pattern: re.Pattern[str], texts: list[str]) -> Floats:
 def _restating(shortlist: Shortlist, question: str) -> list[float]:
     """The share of the question's terms in each sentence. The models overrate one that only repeats them."""
     rarities = {term: shortlist.index.rarity(term) for term in terms_of(question)}
-    held = (set(terms_of(text)) for text in shortlist.texts)
     total = sum(rarities.values()) or 1
-    return [sum(rarity for term, rarity in rarities.items() if term in terms) / total for terms in held]
+    return [
+        sum(rarity for term, rarity in rarities.items() if term in terms) / total for terms in shortlist.terms
+    ]
 
 
 def _goes_on(document: SplitDocument, sentence: int) -> float:

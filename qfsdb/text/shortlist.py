@@ -6,6 +6,7 @@ import numpy as np
 
 from qfsdb.text.parsed import Floats
 from qfsdb.text.passage_index import PassageIndex
+from qfsdb.text.passages import terms_of
 
 # By name, a value for each sentence of a shortlist.
 Signals = dict[str, Floats]
@@ -28,6 +29,7 @@ class Shortlist:
         self.passage_of = np.repeat(np.arange(len(passages)), [len(passage) for _, passage in passages])
         self.places = [(document, at) for document, passage in passages for at in passage]
         self.texts = [document.sentences[at] for document, at in self.places]
+        self.terms = [set(terms_of(text)) for text in self.texts]
         firsts = index.first_sentences[index.document_of[self.numbers]]
         self.sentences = firsts[self.passage_of] + [at for _, at in self.places]
         sections = index.section_of[self.numbers][self.passage_of]

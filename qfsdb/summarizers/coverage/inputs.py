@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from qfsdb.backends.encoder import unit
-from qfsdb.features.signals import softmax
+from qfsdb.base.softmax import softmax
 from qfsdb.summarizers.coverage.facts import WORD_CLASSES
 from qfsdb.summarizers.coverage.pool import Pool
 from qfsdb.summarizers.coverage.untrained import log_values

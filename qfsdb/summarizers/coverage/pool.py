@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from qfsdb.features.signals import softmax
+from qfsdb.base.softmax import softmax
 from qfsdb.features.table import FeatureTable
 from qfsdb.summarizers.coverage.concepts import concepts_of
 from qfsdb.summarizers.coverage.facts import facts_of
